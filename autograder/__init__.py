@@ -1,0 +1,1 @@
+"""A fast, confined autograder for nbgrader courses."""

@@ -1,0 +1,1 @@
+"""From source notebooks to releases: sync, release, audit and scaffolding."""

@@ -1,0 +1,1 @@
+"""Comparisons behind the visible checks and the judge."""

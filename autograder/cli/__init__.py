@@ -1,0 +1,27 @@
+"""The `autograder` command. Each subcommand imports its machinery only when it runs."""
+
+from typing import Any
+
+import click
+
+from autograder.cli import authoring, grading, lms, reports, student
+from autograder.errors import UserError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (UserError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=Commands,
+    commands=[c for module in (authoring, grading, lms, reports, student) for c in module.COMMANDS],
+)
+@click.version_option(package_name="course-autograder")
+def main() -> None:
+    """Release, grade and return nbgrader assignments. Run it in the root of a course."""

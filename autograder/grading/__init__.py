@@ -1,0 +1,1 @@
+"""Grading one submission, a whole class, and recording the marks."""

@@ -1,0 +1,121 @@
+"""The plain data that flows from intake through grading to the reports."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+Files = dict[str, bytes]  # Contents by relative POSIX path.
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one submission may use. `docs/protection.md` says what happens past each limit."""
+
+    cpu_seconds: float = 30
+    memory_mb: int = 2048
+    disk_mb: int = 512
+    processes: int = 32
+    output_kb: int = 64
+
+
+@dataclass(frozen=True)
+class Master:
+    """One of the instructor's notebooks, beside the version that students received."""
+
+    name: str
+    source: Json
+    release: Json
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Everything needed to grade, on a machine that cannot see the course."""
+
+    name: str
+    masters: tuple[Master, ...]
+    files: Files  # Laid beside the notebooks, over the student's copies.
+    editable: frozenset[str]  # Those of `files` where the student's copy wins.
+    reference: Files  # The part of `solutions` that the hidden tests import.
+    fingerprint: str
+    limits: Limits = Limits()
+    data_origin: str = ""  # "real" or "sample" where the assignment has a data set.
+    confined: bool = True
+    readable: tuple[str, ...] = ()  # Folders outside Python that student code may read.
+    secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What one student handed in."""
+
+    student: str
+    files: Files
+    flags: tuple[str, ...] = ()  # Why some of it could not be taken in.
+
+
+Status = Literal[
+    "passed",
+    "partial",
+    "failed",
+    "blank",  # Not attempted.
+    "manual",  # A written answer, waiting for a marker.
+    "unclear",  # Meant to be automatic, but a person must decide.
+]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that a test tells the student. It never quotes hidden or reference code."""
+
+    message: str
+    hint: str = ""
+    mistake: str = ""  # A short name, by which the class report counts it.
+    picture: str = ""  # A PNG in base64.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The outcome of one graded cell. `score` is None until a marker gives one."""
+
+    grade_id: str
+    points: float
+    score: float | None
+    status: Status
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class NotebookResult:
+    """One graded notebook, without the notebook itself."""
+
+    name: str
+    marks: tuple[Mark, ...]
+    comments: dict[str, str] = field(default_factory=dict)  # By the id of an answer cell.
+    answers: dict[str, str] = field(default_factory=dict)  # A digest of the work behind each mark.
+    repairs: tuple[str, ...] = ()  # What intake put right, at no cost to the student.
+    flags: tuple[str, ...] = ()  # Why a person should look.
+
+
+@dataclass(frozen=True)
+class Result:
+    """A graded submission. The gradebook stores `notebooks`; `autograded/` stores `executed`."""
+
+    student: str
+    notebooks: tuple[NotebookResult, ...]
+    executed: dict[str, Json] = field(default_factory=dict)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [mark for notebook in self.notebooks for mark in notebook.marks]
+
+    @property
+    def score(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks)
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for notebook in self.notebooks for flag in notebook.flags]
+
+    @property
+    def repairs(self) -> list[str]:
+        return [repair for notebook in self.notebooks for repair in notebook.repairs]

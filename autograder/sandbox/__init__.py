@@ -1,0 +1,1 @@
+"""Running untrusted cells in a confined process."""

@@ -1,0 +1,1 @@
+"""The reference answers. Never give this package to students."""

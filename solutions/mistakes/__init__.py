@@ -1,0 +1,1 @@
+"""Wrong answers that students give, each with the hint that it earns."""
