@@ -1,0 +1,1 @@
+"""The data sets of the course. Each module lists its own in `DATASETS`."""
