@@ -1,0 +1,223 @@
+"""Typical mistakes in `eigenfaces`."""
+
+from autograder.checks.mistakes import Mistake
+
+MEAN_FACE = [
+    Mistake(
+        "averages each face",
+        cell="mean_face",
+        edit={"X.mean(axis=1, keepdims=True)": "X.mean(axis=0).reshape(-1, 1)"},
+        hint="You have one number for each face. The mean face has one for each pixel.",
+    ),
+    Mistake(
+        "mean face is not a column",
+        cell="mean_face",
+        edit={", keepdims=True": ""},
+        hint="The values are right, but a flat array is not subtracted from each column of X.",
+    ),
+]
+
+STRANGER = [
+    Mistake(
+        "uses the last digit only",
+        cell="stranger",
+        edit={"student_id % 100": "student_id % 10"},
+        says="image",
+        hint="Show xbar, and the column of X that both of the last two digits pick, from 0.",
+    ),
+    Mistake(
+        "pictures have no titles",
+        cell="stranger",
+        edit={"ax.set_title(title)": "pass"},
+        says="title",
+        hint="A reader should be told which picture is which.",
+    ),
+]
+
+COVARIANCE = [
+    Mistake(
+        "covariance of the faces",
+        cell="covariance",
+        edit={"np.cov(Xsub)": "np.cov(Xsub.T)"},
+        says="(300, 300)",
+        hint="np.cov takes each row for a variable. Here the variables are the pixels.",
+    ),
+    Mistake(
+        "covariance without np.cov",
+        cell="covariance",
+        edit={"np.cov(Xsub)": "(Xsub - xbar) @ (Xsub - xbar).T / 299"},
+        says="numpy.cov",
+        hint="Your matrix is right, but this step asks for NumPy's own function.",
+    ),
+]
+
+DIAGONALISE = [
+    Mistake(
+        "smallest eigenvalue first",
+        cell="diagonalise",
+        edit={"V[::-1], P[:, ::-1]": "V, P"},
+        hint="eigh puts the smallest eigenvalue first.",
+    ),
+    Mistake(
+        "eigenvectors left in the old order",
+        cell="diagonalise",
+        edit={"P[:, ::-1]": "P"},
+        hint="Each eigenvector must move with its eigenvalue.",
+    ),
+    Mistake(
+        "reverses the rows of P",
+        cell="diagonalise",
+        edit={"P[:, ::-1]": "P[::-1]"},
+        hint="Reversing the rows turns each picture upside down. The eigenvectors are columns.",
+    ),
+    Mistake(
+        "uses SciPy",
+        cell="diagonalise",
+        edit={
+            "np.diag(V)": "diags(V).toarray()",
+            "V, P = np": "from scipy.sparse import diags\n\n    V, P = np",
+        },
+        says="scipy",
+        hint="NumPy has everything that this assignment needs.",
+    ),
+]
+
+ORTHOGONALITY = [
+    Mistake(
+        "multiplies P entry by entry",
+        cell="orthogonality",
+        edit={"P.T @ P": "P.T * P"},
+        hint="On arrays, * multiplies entry by entry. It is not the matrix product.",
+    ),
+    Mistake(
+        "subtracts 1 for the identity",
+        cell="orthogonality",
+        edit={"np.eye(len(P))": "1"},
+        hint="The identity matrix has ones on its diagonal only.",
+    ),
+]
+
+FACTORISATION = [
+    Mistake(
+        "transposes the wrong factor",
+        cell="factorisation",
+        edit={"P @ D @ P.T": "P.T @ D @ P"},
+        hint="The order matters: with eigenvectors as columns, which factor is transposed?",
+    ),
+    Mistake(
+        "multiplies the factors entry by entry",
+        cell="factorisation",
+        edit={"P @ D @ P.T": "P * D * P.T"},
+        hint="On arrays, * multiplies entry by entry. It is not the matrix product.",
+    ),
+]
+
+SHOW_EIGENFACES = [
+    Mistake(
+        "draws the wrong slices of P",
+        cell="show_eigenfaces",
+        edit={"P[:, i]": "P[:, i + 1]"},
+        says="image",
+        hint="The eigenfaces are the columns of P, not its rows, and the first is column 0.",
+    ),
+]
+
+COORDINATES = [
+    Mistake(
+        "does not centre the faces",
+        cell="coordinates",
+        edit={"(X - xbar)": "X"},
+        hint="Coordinates are measured from the mean face, not from a black picture.",
+    ),
+    Mistake(
+        "projects on the rows of P",
+        cell="coordinates",
+        edit={"P.T @": "P @"},
+        hint="A coordinate is a dot product with an eigenface, and those are the columns of P.",
+    ),
+    Mistake(
+        "centres on another mean",
+        cell="coordinates",
+        edit={"(X - xbar)": "(X - X.mean(axis=1, keepdims=True))"},
+        hint="The origin is the xbar that you are given, whichever faces X holds.",
+    ),
+]
+
+REBUILD = [
+    Mistake(
+        "broadcasts to a square",
+        cell="rebuild",
+        edit={"y.reshape(-1, 1)": "y"},
+        hint="A flat array plus a column broadcasts to a square matrix. Make the shapes agree.",
+    ),
+    Mistake(
+        "rebuilds without the mean face",
+        cell="rebuild",
+        edit={" + xbar": ""},
+        hint="The eigenfaces give only how a face differs from the mean face.",
+    ),
+]
+
+APPROXIMATE = [
+    Mistake(
+        "keeps one eigenface too few",
+        cell="approximate",
+        edit={"P[:, :k] @ Y[:k]": "P[:, : k - 1] @ Y[: k - 1]"},
+        hint="A slice stops just before its end. Count the eigenfaces that yours keeps.",
+    ),
+    Mistake(
+        "approximates without the mean face",
+        cell="approximate",
+        edit={" + xbar": ""},
+        hint="With no eigenfaces at all, the approximation should be the mean face.",
+    ),
+]
+
+APPROXIMATION_ERROR = [
+    Mistake(
+        "spectral norm",
+        cell="approximation_error",
+        edit={"k) - X)": "k) - X, 2)"},
+        hint="For a matrix, the 2-norm is the largest singular value, not the Frobenius norm.",
+    ),
+    Mistake(
+        "squared error",
+        cell="approximation_error",
+        edit={"k) - X)": "k) - X) ** 2"},
+        hint="This is the sum of the squares. The norm takes one more step.",
+    ),
+]
+
+PLOT_ERRORS = [
+    Mistake(
+        "plots against the position in the list",
+        cell="plot_errors",
+        edit={"ax.plot(ks, errors": "ax.plot(errors"},
+        says="line",
+        hint="The line should have the values of ks across, and the error at each of them up.",
+    ),
+    Mistake(
+        "axes have no labels",
+        cell="plot_errors",
+        edit={'ax.set(xlabel="Eigenfaces kept, k", ylabel="Frobenius error")': "pass"},
+        says="label",
+        hint="A reader should be told what each axis measures.",
+    ),
+]
+
+LEADING = [
+    Mistake(
+        "eigenfaces are not of unit length",
+        cell="leading",
+        edit={"(U / np.sqrt(values))": "U"},
+        hint="Multiplying a unit vector by A changes its length.",
+    ),
+    Mistake(
+        "eigenvalues are not variances",
+        cell="leading",
+        edit={"values / (X.shape[1] - 1)": "values"},
+        hint="These are the eigenvalues of AAᵀ. Compare that with the definition of C.",
+    ),
+]
+
+HARMLESS: dict[str, str] = {}
