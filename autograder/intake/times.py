@@ -6,7 +6,7 @@ nbgrader's own parser reads "-0500" as 500 seconds and ignores "PST", which move
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -27,6 +27,10 @@ ABBREVIATIONS = {
 }
 ZONE_AT_END = re.compile(r"(.*\S)\s+([A-Z][a-z]+/[\w/+-]+|Etc/\S+|US/\w+|(?![AP]M)[A-Z]{2,5})")
 UTC_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT)\s*(?=[+-]\d)")  # dateutil would flip that sign.
+SPELLED_OUT = re.compile(
+    r"\D*(?P<day>\d\d?)\.? (de )?(?P<month>\w+)\.? (de )?(?P<year>\d{4}),? (?P<clock>.+)"
+)
+LANGUAGES = ("en", "de", "es", "fr", "pt")
 YEAR_FIRST = re.compile(r"\d{4}")
 
 
@@ -43,6 +47,26 @@ def parse_time(text: str, zone: str) -> datetime:
     if moment.tzinfo is None:
         moment = _place(moment, named[2] if named else "", zone)
     return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def parse_moodle_time(text: str, zone: str) -> datetime:
+    """Like `parse_time`, but also in a worksheet's language: "lundi 2 février 2026, 23:17"."""
+    found = SPELLED_OUT.fullmatch(text[:LONGEST])
+    if found and (month := _months().get(found["month"].casefold())):
+        text = f"{found['year']}-{month:02}-{found['day']:0>2} {found['clock']}"
+    return parse_time(text, zone)
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        name.casefold().rstrip("."): number
+        for language in LANGUAGES
+        for width in ("wide", "abbreviated")
+        for number, name in get_month_names(width, locale=language).items()
+    }
 
 
 def show_time(moment: datetime, zone: str) -> str:

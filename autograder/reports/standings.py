@@ -16,6 +16,8 @@ from sqlalchemy import Select, func, select
 
 from autograder.course import Course, Group
 
+SUPERSEDED = ".superseded"  # In an autograded folder: the upload has changed since it was graded.
+
 Status = Literal[
     "missing",
     "not chosen",  # The student did another of the group's projects.
@@ -147,6 +149,7 @@ class _Progress:
     """Who has handed in and who has been graded, in some assignments and their groups."""
 
     def __init__(self, course: Course, gradebook: api.Gradebook, assignments: list[str]) -> None:
+        self.course = course
         self.groups = {name: course.group_of(name) or Group(name, (name,)) for name in assignments}
         members = {member for group in self.groups.values() for member in group.members}
         self.graded = {
@@ -161,7 +164,8 @@ class _Progress:
         """How far the work has come, short of knowing whether its marking is finished."""
         group = self.groups[assignment]
         if student in self.graded[assignment]:
-            return "unmarked"
+            outdated = self.course.folder("autograded", assignment, student) / SUPERSEDED
+            return "ungraded" if outdated.exists() else "unmarked"
         unsorted = student in self.uploaded[group.name] and not any(
             student in self.graded[member] for member in group.members
         )

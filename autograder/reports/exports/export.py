@@ -1,0 +1,56 @@
+"""One run of `autograder export`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.intake.lms.roster import read_roster
+from autograder.intake.lms.students import Directory
+from autograder.reports.exports import tables
+from autograder.reports.exports.lms_sheet import Options, fill
+
+UNFINISHED = {
+    "ungraded": "No total until you run autograder grade",
+    "unmarked": "No total until their marking is finished",
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    filename: str
+    csv: str
+    written: int  # How many finished marks it holds.
+    remarks: dict[str, list[str]]  # Students, under what the instructor should know of them.
+
+
+def plain_table(course: Course, gradebook: Gradebook, name: str) -> Export:
+    """One assignment or group in detail or, with no name, the totals of them all."""
+    units = (group.name if (group := course.group_of(a)) else a for a in course.assignments)
+    names = [name] if name else dict.fromkeys(units)
+    columns = {unit: tables.totals(course, gradebook, unit) for unit in names}
+    if not any(columns.values()):
+        raise UserError("The course has no students yet. Collect some work first.")
+    table = tables.detail(course, name, columns[name]) if name else tables.overview(columns)
+    everyone = [one for marks in columns.values() for one in marks.values()]
+    remarks = {
+        remark: sorted({one.student for one in everyone if one.status == status})
+        for status, remark in UNFINISHED.items()
+    }
+    written = sum(one.status == "marked" for one in everyone)
+    return Export(f"{name or 'course'}.csv", tables.to_csv(table), written, remarks)
+
+
+def filled_sheet(
+    course: Course, gradebook: Gradebook, name: str, sheet: Path, options: Options
+) -> Export:
+    roster, marks = read_roster(sheet), tables.totals(course, gradebook, name)
+    filled = fill(roster, Directory(gradebook, marks), name, marks, options)
+    doubts = defaultdict(list)
+    for student, reasons in tables.attention(course, name).items():
+        for reason in reasons:
+            doubts[f"Check before uploading. {reason}"].append(student)
+    return Export(f"{name}-{roster.kind}.csv", filled.csv, filled.written, filled.remarks | doubts)
