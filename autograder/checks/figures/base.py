@@ -1,0 +1,122 @@
+"""What all contents share: how well a panel shows one, and the colour and label asked for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.figures.colours import families, in_family
+from autograder.checks.figures.drawn import Panel, Series
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    SIMILAR = 1  # The same kind and size, with other values.
+    SLIP = 3  # A mistake that has a name, such as swapped axes.
+    MISDRESSED = 6  # The right data, with the wrong colour or legend entry.
+    UNLABELLED = 7  # Right, on axes that lack something.
+    RIGHT = 8
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Something in a panel that is, or might have been meant as, one of the contents."""
+
+    likeness: Likeness
+    problem: str = ""
+    source: Hashable = None  # Two contents cannot both be the same source.
+
+
+@dataclass(kw_only=True, eq=False)
+class Content(ABC):
+    """One thing that a figure must show."""
+
+    rtol: float = 1e-4
+    atol: float = 1e-8
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What a message calls it."""
+
+    @abstractmethod
+    def sightings(self, panel: Panel) -> Iterator[Sighting]: ...
+
+    def sketch(self) -> tuple[str, np.ndarray] | None:
+        """The kind of picture that shows it, and the data for that."""
+        return None
+
+    def corners(self) -> np.ndarray:
+        """Points whose bounding box is its own; none if it has no fixed place in the plane."""
+        kind, data = self.sketch() or ("", np.empty(0))
+        if kind == "regions":
+            return data[:2].reshape(2, -1).T
+        return data if kind in ("line", "points") else np.empty((0, 2))
+
+    def slack(self, expected: np.ndarray) -> np.ndarray:
+        return self.atol + self.rtol * abs(expected)
+
+    def close(self, actual: np.ndarray, expected: np.ndarray) -> bool:
+        return actual.shape == expected.shape and np.allclose(
+            actual, expected, self.rtol, self.atol, equal_nan=True
+        )
+
+
+@dataclass(kw_only=True, eq=False)
+class Dressed(Content):
+    """A content that may have to be of some colour, and be named in the legend."""
+
+    label: str | None = None
+    color: str | None = None
+
+    def called(self, noun: str) -> str:
+        colour = f"{self.color} " if self.color else ""
+        return f"the {colour}{noun}" + ("" if self.label is None else f" for {quoted(self.label)}")
+
+    def subject(self, noun: str) -> str:
+        return "T" + self.called(noun)[1:]
+
+    def has_label(self, series: Series, panel: Panel) -> bool:
+        return self.label is None or any(says(name, self.label) for name in panel.names_of(series))
+
+    def has_colour(self, series: Series) -> np.ndarray:
+        if self.color is None:
+            return np.ones(len(series.xy), bool)
+        return in_family(series.colours, self.color)
+
+    def dressed(self, series: Series, panel: Panel, noun: str) -> Sighting:
+        """The verdict on a series that has the right data."""
+        if not self.has_colour(series).all():
+            return self.miscoloured(series.colours[~self.has_colour(series)], noun)
+        if not self.has_label(series, panel):
+            return self.mislabelled(series, panel)
+        return Sighting(Likeness.RIGHT, source=series)
+
+    def miscoloured(self, colours: np.ndarray, noun: str) -> Sighting:
+        which = "" if self.label is None else f" for {quoted(self.label)}"
+        problem = f"The data are right, but the {noun}{which} that should be {self.color}"
+        return Sighting(Likeness.MISDRESSED, f"{problem} came out {families(colours[:1])[0]}.")
+
+    def mislabelled(self, series: Series, panel: Panel) -> Sighting:
+        if not panel.legend:
+            problem = f"there is no legend to name {quoted(self.label)}"
+        elif names := panel.names_of(series):
+            problem = f"the legend says {quoted(names[0])} for those of {quoted(self.label)}"
+        else:
+            problem = f"the legend has no entry for {quoted(self.label)}"
+        return Sighting(Likeness.MISDRESSED, f"The data are right, but {problem}.")
+
+
+def says(text: str, wanted: object) -> bool:
+    """Whether the text contains the wanted one, whatever the case and the line breaks."""
+    return " ".join(str(wanted).casefold().split()) in " ".join(text.casefold().split())
+
+
+def quoted(text: object) -> str:
+    return f'"{" ".join(str(text)[:80].split())}"'
+
+
+def numbers(values: Any) -> np.ndarray:
+    return np.asarray(values, float).ravel()

@@ -1,0 +1,166 @@
+"""Remembers the figures that a process draws, even those that it closes or clears."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+import numpy as np
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.axes._base import _AxesBase
+from matplotlib.figure import Figure
+
+from autograder.checks.figures.describe import Description, describe
+
+MAX_FIGURES = 200
+MAX_ITEMS = 1_000_000
+MAX_BYTES = 48_000_000
+
+
+@dataclass
+class _Entry:
+    """A figure, as it was drawn after one mark."""
+
+    figure: Figure
+    position: int
+    cell: int
+    earlier: "_Entry | None" = None  # What `forget` goes back to.
+    snapshot: Description | None = None
+
+    def description(self) -> Description:
+        return self.snapshot or describe(self.figure)
+
+
+class _Record:
+    def __init__(self) -> None:
+        self.entries: dict[object, _Entry] = {}  # Oldest first; by figure until that is cleared.
+        self.position = 0
+        self.cell = 0
+        self.watching = False
+        self.clearing = False  # Clearing a figure resets its Axes, which is not drawing.
+        self.shell: Any = None
+
+    def touch(self, figure: Figure) -> None:
+        """Note that the figure is about to be drawn on."""
+        if self.clearing:
+            return
+        self.follow_cells()
+        entry = self.entries.pop(figure, None)
+        if entry and entry.position < self.position:
+            entry.snapshot = entry.description()
+            entry = _Entry(figure, self.position, self.cell, earlier=entry)
+        entry = entry or _Entry(figure, self.position, self.cell)
+        entry.cell = self.cell
+        self.entries[figure] = entry
+        if len(self.entries) > MAX_FIGURES:
+            del self.entries[next(iter(self.entries))]
+
+    def keep(self, figure: Figure) -> None:
+        """Note that the figure is about to be wiped."""
+        if entry := self.entries.pop(figure, None):
+            entry.snapshot = entry.description()
+            if entry.snapshot["panels"]:
+                self.entries[object()] = entry
+
+    def follow_cells(self) -> None:
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        if shell is not None and shell is not self.shell:
+            self.shell = shell
+            shell.events.register("pre_run_cell", self.next_cell)
+
+    def next_cell(self, _info: object) -> None:
+        self.cell += 1
+
+
+_record = _Record()
+
+
+def watch() -> None:
+    """Remember every figure that is drawn from now on."""
+    if not _record.watching:
+        _record.watching = True
+        # Every artist that joins an Axes goes through this method.
+        _before(_AxesBase, "_set_artist_props", lambda ax: _record.touch(ax.get_figure(root=True)))
+        _before(_AxesBase, "clear", _keep_axes)
+        Figure.clear = _keeping(Figure.clear)  # type: ignore[method-assign]
+
+
+def mark() -> int:
+    """A position in the record, for `described` and `forget`."""
+    _record.position += 1
+    return _record.position
+
+
+def described(since: int = 0) -> list[Description]:
+    """The figures drawn on since a position, oldest first."""
+    entries = [entry for entry in _record.entries.values() if entry.position >= since]
+    return _sendable(entries)
+
+
+def latest() -> list[Description]:
+    """The figures of the latest cell that drew any."""
+    for cell in sorted({entry.cell for entry in _record.entries.values()}, reverse=True):
+        if found := _sendable([entry for entry in _record.entries.values() if entry.cell == cell]):
+            return found
+    return []
+
+
+def forget(since: int) -> None:
+    """Drop what was drawn since a position, and close the figures that were begun since."""
+    for key, newest in list(_record.entries.items()):
+        entry: _Entry | None = newest
+        while entry and entry.position >= since:
+            entry = entry.earlier
+        if entry:
+            _record.entries[key] = entry
+        else:
+            del _record.entries[key]
+            Gcf.destroy_fig(newest.figure)  # Or the next `plt.plot` would bring it back.
+
+
+def _before(owner: type, name: str, hook: Callable[[Any], None]) -> None:
+    method = getattr(owner, name)
+
+    @wraps(method)
+    def hooked(self: Any, *args: Any, **kwargs: Any) -> Any:
+        hook(self)
+        return method(self, *args, **kwargs)
+
+    setattr(owner, name, hooked)
+
+
+def _keeping(clear: Callable[..., None]) -> Callable[..., None]:
+    @wraps(clear)
+    def hooked(figure: Figure, *args: Any, **kwargs: Any) -> None:
+        _record.keep(figure)
+        _record.clearing = True
+        try:
+            clear(figure, *args, **kwargs)
+        finally:
+            _record.clearing = False
+
+    return hooked
+
+
+def _keep_axes(ax: Any) -> None:
+    figure = ax.get_figure(root=True)
+    if ax in figure.axes and ax.has_data():  # An Axes also clears itself while it is built.
+        _record.keep(figure)
+
+
+def _sendable(entries: list[_Entry]) -> list[Description]:
+    """Describe the figures that show something, leaving out the largest if they do not all fit."""
+    found = [each for entry in entries if (each := entry.description())["panels"]]
+    shares = np.array([_share_of_wire(each) for each in found])
+    order = np.argsort(shares)
+    return [found[index] for index in sorted(order[np.cumsum(shares[order]) <= 1])]
+
+
+def _share_of_wire(value: object) -> float:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return 1 / MAX_ITEMS + sum(map(_share_of_wire, value))
+    size = len(value) if isinstance(value, str) else getattr(value, "nbytes", 0)
+    return 1 / MAX_ITEMS + size / MAX_BYTES

@@ -1,0 +1,83 @@
+"""Finds points among points, and tells what colour a panel has at each point of a grid."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograder.checks.figures.drawn import Area, Panel, Raster, colour_ids, joined
+
+MAX_PAIRS = 3_000_000
+MAX_SHADES = 16
+BARE = -1  # Nothing is painted here.
+BETWEEN = -2  # A gap between the markers of a dense scatter.
+
+
+def locate(wanted: np.ndarray, slack: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """For each wanted point, the index of the last drawn one within `slack` of it, or -1."""
+    if wanted.shape == drawn.shape and np.all(abs(wanted - drawn) <= slack):
+        return np.arange(len(wanted))
+    # As complex numbers, points sort by x and then by y.
+    distinct, first = np.unique((drawn @ [1, 1j])[::-1], return_index=True)
+    low = np.searchsorted(distinct.real, wanted[:, 0] - slack[:, 0], "left")
+    high = np.searchsorted(distinct.real, wanted[:, 0] + slack[:, 0], "right")
+    counts = np.minimum(high - low, MAX_PAIRS // max(len(wanted), 1))
+    owner = np.repeat(np.arange(len(wanted)), counts)
+    nearby = np.arange(len(owner)) + np.repeat(low - (np.cumsum(counts) - counts), counts)
+    close = abs(distinct.imag[nearby] - wanted[owner, 1]) <= slack[owner, 1]
+    found = np.full(len(wanted), -1)
+    np.maximum.at(found, owner[close], len(drawn) - 1 - first[nearby[close]])
+    return found
+
+
+def paintings(panel: Panel, x: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    """For each background of the panel, a number for its colour at every (y, x) of the grid."""
+    for raster in panel.rasters:
+        yield _paint_raster(raster, x, y)
+    if panel.areas:
+        paint = np.full((len(y), len(x)), BARE)
+        for area in panel.areas:
+            paint[_inside(area, x, y)] = colour_ids(area.colour)
+        yield paint
+    dense = [each for each in panel.series if each.kind == "points" and len(each.xy) >= 100]
+    if dense:
+        markers = joined(dense)
+        if _scatter(markers.xy, np.zeros(len(markers.xy), int), x[::5], y[::5]).min() == 0:
+            yield _scatter(markers.xy, colour_ids(markers.colours), x, y)
+
+
+def _cells(edges: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The cell that holds each position, or -1."""
+    sign = 1 if edges[-1] >= edges[0] else -1
+    cells = np.searchsorted(sign * edges, sign * positions) - 1
+    return np.where(cells < len(edges) - 1, cells, -1)
+
+
+def _paint_raster(raster: Raster, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    rows, columns = _cells(raster.y_edges, y), _cells(raster.x_edges, x)
+    values = raster.values[np.ix_(rows, columns)] @ [1, np.e, np.pi][: raster.values.shape[2]]
+    painted = np.isfinite(values) & (rows >= 0)[:, None] & (columns >= 0)
+    shades = np.unique(values[painted])
+    if len(shades) > 2 * MAX_SHADES:
+        shades = np.linspace(shades[0], shades[-1], MAX_SHADES, endpoint=False)
+    return np.where(painted, np.searchsorted(shades, values, "right"), BARE)
+
+
+def _inside(area: Area, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """A point is inside if the outline crosses its row an odd number of times to its left."""
+    edges = np.hstack([area.outline[:-1], area.outline[1:]])
+    x0, y0, x1, y1 = edges[np.isfinite(edges).all(axis=1)].T
+    inside = np.zeros((len(y), len(x)), bool)
+    for row in np.flatnonzero((y >= y0.min(initial=np.inf)) & (y <= y0.max(initial=-np.inf))):
+        cut = (y0 <= y[row]) != (y1 <= y[row])
+        crossings = x0[cut] + (y[row] - y0[cut]) * (x1 - x0)[cut] / (y1 - y0)[cut]
+        inside[row] = np.searchsorted(np.sort(crossings), x) % 2
+    return inside
+
+
+def _scatter(xy: np.ndarray, ids: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    column = np.round((xy[:, 0] - x[0]) / (x[1] - x[0]))
+    row = np.round((xy[:, 1] - y[0]) / (y[1] - y[0]))
+    within = (column >= 0) & (column < len(x)) & (row >= 0) & (row < len(y))
+    paint = np.full((len(y), len(x)), BETWEEN)
+    paint[row[within].astype(int), column[within].astype(int)] = ids[within]
+    return paint

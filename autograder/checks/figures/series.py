@@ -1,0 +1,317 @@
+"""The contents that are made of points: lines, curves, scatters and bars."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.figures.artists import as_years
+from autograder.checks.figures.base import Dressed, Likeness, Sighting, numbers
+from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, Series, joined
+from autograder.checks.figures.geometry import locate
+
+SWAPPED = Sighting(Likeness.SLIP, "The values are there, but x and y are swapped.")
+
+
+@dataclass(eq=False)
+class _Located(Dressed):
+    """Points whose x may be numbers, dates or names."""
+
+    x: Any
+    y: Any
+
+    def __post_init__(self) -> None:
+        y = numbers(self.y)
+        self.all_x, self.names = _positions(np.arange(len(y)) if self.x is None else self.x)
+        xy = np.column_stack([self.all_x, y])
+        self.xy = xy[np.isfinite(xy).all(axis=1)]
+        if not len(self.xy):
+            raise ValueError(f"{type(self).__name__} needs at least one point.")
+        self.within = self.slack(self.xy)
+        # A year is a large number, but the next year is not close to it.
+        gaps = np.diff(self.xy[:, 0])
+        if len(gaps) and (np.all(gaps > 0) or np.all(gaps < 0)):
+            self.within[:, 0] = self.within[:, 0].clip(max=0.4 * np.median(abs(gaps)))
+
+    def readings(self, series: Series, panel: Panel) -> Iterator[np.ndarray]:
+        """The points of a series, for each thing that its x values may stand for."""
+        x, y = series.xy.T
+        ticks = self._tick_values(panel)
+        if not (self.names and ticks):
+            yield series.xy
+        if panel.dated:
+            yield np.column_stack([np.floor(x), y])
+        if ticks:
+            at, values = np.array(sorted(ticks.items())).T
+            slope = (values[-1] - values[0]) / (at[-1] - at[0]) if len(at) > 1 else 1
+            beyond = slope * (x - x.clip(at[0], at[-1]))
+            yield np.column_stack([np.interp(x, at, values) + beyond, y])
+            # pandas puts the rows at 0, 1, 2, … and names only some of them.
+            rows = np.arange(len(self.all_x))
+            if np.array_equal(np.interp(at, rows, self.all_x), values):
+                yield np.column_stack([np.interp(x, rows, self.all_x), y])
+
+    def _tick_values(self, panel: Panel) -> dict[float, float]:
+        values = {}
+        for position, name in panel.ticks.items():
+            with suppress(ValueError):
+                values[position] = self.names.index(name) if self.names else float(name)
+        return values
+
+    def found_in(self, xy: np.ndarray) -> np.ndarray:
+        return locate(self.xy, self.within, xy) >= 0
+
+    def includes(self, xy: np.ndarray) -> bool:
+        """Whether all of these are expected points, as those of a thinned series should be."""
+        return bool(np.all(locate(xy, self.slack(xy), self.xy) >= 0))
+
+
+@dataclass(eq=False)
+class Line(_Located):
+    """A line or markers through these points; `x=None` for any."""
+
+    def __str__(self) -> str:
+        return self.called("line") + f" through {len(self.xy)} points"
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "line", self.xy
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        for series in panel.traces:
+            if series.kind in BARS or len(series.xy) < min(2, len(self.xy)):
+                continue
+            readings = list(self.readings(series, panel))
+            if any(self._follows(xy, series) for xy in readings):
+                yield self.dressed(series, panel, "line")
+            elif self.x is not None and self._follows(series.xy[:, ::-1], series):
+                yield SWAPPED
+            elif sighting := self._difference(readings[-1]):
+                yield replace(sighting, source=series)
+
+    def _follows(self, xy: np.ndarray, series: Series) -> bool:
+        x, y = self.xy.T
+        if series.thinned:
+            return self.x is not None and self.includes(xy)
+        if self.x is None:
+            level = len(xy) == 2 and series.kind in LINES and xy[0, 1] == xy[1, 1]
+            return self.close(np.full(len(y), xy[0, 1]) if level else _heights(xy), y)
+        if len(xy) == 2 < len(x) and series.kind in LINES:  # Such as `axhline`.
+            return self.close(np.interp(x, *xy[np.argsort(xy[:, 0])].T, np.nan, np.nan), y)
+        return len(xy) >= len(x) / 2 and bool(self.found_in(xy).all())
+
+    def _difference(self, xy: np.ndarray) -> Sighting | None:
+        name, wanted = self.subject("line"), self.xy
+        if len(xy) != len(wanted):
+            if self.x is None or not 2 < len(xy) < len(wanted) or not self.includes(xy):
+                return None
+            return Sighting(
+                Likeness.SLIP, f"{name} has only {len(xy)} of its {len(wanted)} points."
+            )
+        if self.close(xy[:, 1], wanted[:, 1]):
+            ranges = f"{_span(xy[:, 0])}, not {_span(wanted[:, 0])}"
+            return Sighting(Likeness.SLIP, f"{name} has the right y values, but x runs {ranges}.")
+        if self.x is not None:
+            xy, wanted = (each[np.argsort(each[:, 0], kind="stable")] for each in (xy, wanted))
+        worst = np.argmax(abs(xy - wanted)[:, 1] - self.slack(wanted[:, 1]))
+        if self.x is not None and not self.close(xy[:, 0], wanted[:, 0]):
+            problem = f"{name} should pass through {_point(wanted[worst])}, and does not."
+            return Sighting(Likeness.SIMILAR, problem)
+        return _wrong_height(name, xy[worst], wanted[worst, 1])
+
+
+@dataclass(eq=False)
+class Points(_Located):
+    """These points, in any order, whichever calls drew them."""
+
+    def __str__(self) -> str:
+        return self.called("points").replace("the", f"the {len(self.xy)}", 1)
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "points", self.xy
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        drawn = [each for each in panel.series if each.kind in MARKERS]
+        drawn = [each for each in drawn if len(each.xy) <= 2 * len(self.xy) or not each.is_lattice]
+        if not drawn:
+            return
+        groups = [group for each in drawn for group in each.by_colour()]
+        markers = joined(groups)
+        xy = max(self.readings(markers, panel), key=lambda xy: self.found_in(xy).sum())
+        found = self.found_in(xy)
+        if found.all():
+            yield self._dressed(groups, xy, panel)
+        elif any(each.thinned and self.includes(each.xy) for each in drawn):
+            yield self.dressed(markers, panel, "points")
+        elif self.found_in(xy[:, ::-1]).all():
+            yield SWAPPED
+        elif found.mean() >= 0.3 or len(self.xy) in (len(each.xy) for each in (markers, *groups)):
+            missing = f"{np.sum(~found)} missing or misplaced, such as {_point(self.xy[~found][0])}"
+            likeness = Likeness.SLIP if found.mean() >= 0.3 else Likeness.SIMILAR
+            yield Sighting(likeness, f"Of {self}, the figure has {missing}.")
+
+    def _dressed(self, groups: list[Series], xy: np.ndarray, panel: Panel) -> Sighting:
+        owner = np.repeat(np.arange(len(groups)), [len(each.xy) for each in groups])
+        markers = joined(groups)
+        coloured = self.has_colour(markers)
+        right = coloured & np.array([self.has_label(each, panel) for each in groups])[owner]
+        on_top = locate(self.xy, self.within, xy)
+        # Classes may share a point, so some of the right markers may lie under wrong ones.
+        if self.found_in(xy[right]).all() and right[on_top].mean() > 0.25:
+            return Sighting(Likeness.RIGHT)
+        wrong = on_top[~right[on_top]]
+        if not coloured[wrong].all():
+            return self.miscoloured(markers.colours[wrong[~coloured[wrong]]], "points")
+        return self.mislabelled(groups[owner[wrong[0]]], panel)
+
+
+@dataclass(eq=False)
+class Curve(Dressed):
+    """A line that follows `y = f(x)` over an interval. `rtol` is a share of the range of f."""
+
+    f: Callable[[np.ndarray], Any]
+    over: tuple[float, float]
+    rtol: float = field(default=1e-2, kw_only=True)
+
+    def __post_init__(self) -> None:
+        x = np.linspace(*self.over, 201)
+        self.xy = np.column_stack([x, self._at(x)])
+        self.height = np.ptp(self.xy[:, 1]) or abs(self.xy[0, 1])
+
+    def __str__(self) -> str:
+        return self.called("curve") + f" for x {_span(np.array(self.over))}"
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "line", self.xy
+
+    def _at(self, x: np.ndarray) -> np.ndarray:
+        return np.broadcast_to(numbers(self.f(x)), x.shape)
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        for series in panel.traces:
+            if len(series.xy) >= (2 if series.kind in LINES else 10) and series.kind not in BARS:
+                yield self._judge(series, panel)
+
+    def _judge(self, series: Series, panel: Panel) -> Sighting:
+        (start, end), name = self.over, self.subject("curve")
+        x, y = series.xy[np.argsort(series.xy[:, 0], kind="stable")].T
+        covered = (min(x[-1], end) - max(x[0], start)) / (end - start)
+        if not covered > 0.25:
+            return Sighting(Likeness.NONE)
+        # Corners must lie on the curve, while the strokes between them may cut it a little.
+        corners = series.xy[(series.xy[:, 0] >= start) & (series.xy[:, 0] <= end)]
+        at = np.linspace(max(x[0], start), min(x[-1], end), 101)
+        strokes = np.column_stack([at, np.interp(at, x, y)])
+        exact = corners if len(corners) > 2 else strokes
+        tight = self.atol + self.rtol * self.height
+        loose = tight + 0.08 * self.height
+        if (worst := self._stray(exact, tight)) is not None:
+            if series.kind not in LINES or not covered > 0.75 or x[-1] - x[0] > 3 * (end - start):
+                return Sighting(Likeness.NONE)
+            return replace(_wrong_height(name, worst, self._at(worst[:1])[0]), source=series)
+        if covered < 0.85:
+            ranges = f"{_span(x)}, and should run {_span(np.array(self.over))}"
+            return Sighting(Likeness.SLIP, f"{name} runs {ranges}.")
+        if self._stray(strokes, loose) is not None:
+            return Sighting(Likeness.SLIP, f"{name} needs more points to show its shape.")
+        middles = (exact[1:] + exact[:-1]) / 2
+        if series.kind in LINES and self._stray(middles, loose) is not None:
+            return Sighting(Likeness.SLIP, f"{name} zigzags: sort the points by x to join them.")
+        return self.dressed(series, panel, "curve")
+
+    def _stray(self, xy: np.ndarray, limit: float) -> np.ndarray | None:
+        """The point that is furthest from the curve, unless all are within the limit."""
+        errors = abs(xy[:, 1] - self._at(xy[:, 0]))
+        return None if np.all(errors <= limit) else xy[np.argmax(errors)]
+
+
+@dataclass(eq=False)
+class Bars(Dressed):
+    """Bars, a histogram, stems or a line with these heights, from left to right."""
+
+    heights: Any
+    up_to_scale: bool = field(default=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.heights = numbers(self.heights)
+
+    def __str__(self) -> str:
+        return self.called("bars").replace("the", f"the {len(self.heights)}", 1)
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "bars", np.column_stack([np.arange(len(self.heights)) + 1, self.heights])
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        for series in panel.traces:
+            heights = _heights(series.xy)
+            if any(self._fits(each, self.up_to_scale) for each in self._readings(series)):
+                yield self.dressed(series, panel, "bars")
+            elif len(heights) == len(self.heights):
+                yield replace(self._difference(heights, series), source=series)
+            elif series.kind in BARS and abs(len(heights) - len(self.heights)) == 1:
+                problem = f"There are {len(heights)} bars, not {len(self.heights)}."
+                yield Sighting(Likeness.SIMILAR, problem, series)
+
+    def _readings(self, series: Series) -> Iterator[np.ndarray]:
+        heights = _heights(series.xy)
+        yield heights
+        if series.kind == "lying bars":
+            yield heights[::-1]
+        if series.kind in LINES and len(heights) > 1:  # Steps repeat a height at one end.
+            yield heights[:-1] if heights[-1] == heights[-2] else heights
+            yield heights[1:] if heights[0] == heights[1] else heights
+
+    def _fits(self, heights: np.ndarray, up_to_scale: bool) -> bool:
+        """Empty bars may be left out, or added at the ends."""
+        wanted = self.heights
+        if up_to_scale and heights.any():
+            heights = heights * abs(wanted).sum() / abs(heights).sum()
+        if len(heights) > len(wanted):
+            return self.close(np.trim_zeros(heights), np.trim_zeros(wanted))
+        return self.close(heights, wanted) or self.close(heights, wanted[wanted != 0])
+
+    def _difference(self, heights: np.ndarray, series: Series) -> Sighting:
+        name, wanted = self.subject("bars"), self.heights
+        if self._fits(heights, up_to_scale=True):
+            factor = f"{abs(heights).sum() / abs(wanted).sum():.4g}"
+            problem = f"{name} have the right shape, but {factor} times the expected heights."
+            return Sighting(Likeness.SLIP, problem)
+        if self.close(np.sort(heights), np.sort(wanted)):
+            return Sighting(Likeness.SLIP, f"{name} have the right heights, in the wrong order.")
+        if series.kind not in BARS:
+            return Sighting(Likeness.NONE)
+        if self.up_to_scale:
+            return Sighting(Likeness.SIMILAR, f"{name} do not have the expected proportions.")
+        worst = np.argmax(abs(heights - wanted))
+        values = f"bar {worst + 1} is {heights[worst]:.6g}, not {wanted[worst]:.6g}"
+        return Sighting(Likeness.SIMILAR, f"{name} have the wrong heights: {values}.")
+
+
+def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
+    """Numbers for x values, and the names that they index if they are categories."""
+    values = np.asarray(x).ravel()
+    if values.dtype.kind == "M":
+        return as_years(values), []
+    try:
+        return values.astype(float), []
+    except (TypeError, ValueError):
+        names = list(dict.fromkeys(map(str, values)))
+        return numbers([names.index(str(value)) for value in values]), names
+
+
+def _heights(xy: np.ndarray) -> np.ndarray:
+    return xy[np.argsort(xy[:, 0], kind="stable"), 1]
+
+
+def _wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
+    values = f"at x = {point[0]:.6g} it has y = {point[1]:.6g}, not {expected:.6g}"
+    return Sighting(Likeness.SIMILAR, f"{name} has the wrong values: {values}.")
+
+
+def _point(point: np.ndarray) -> str:
+    return f"({point[0]:.6g}, {point[1]:.6g})"
+
+
+def _span(values: np.ndarray) -> str:
+    return f"from {values.min():.4g} to {values.max():.4g}"

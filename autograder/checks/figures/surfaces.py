@@ -1,0 +1,148 @@
+"""The contents that cover an area: images and decision regions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from autograder.checks.figures.artists import MAX_SIDE
+from autograder.checks.figures.base import Content, Likeness, Sighting
+from autograder.checks.figures.drawn import Panel, Raster
+from autograder.checks.figures.geometry import BARE, BETWEEN, paintings
+
+GRID = 60  # Regions are compared on this many points each way.
+MAX_TILES = 100
+
+
+@dataclass(eq=False)
+class Image(Content):
+    """An image or heatmap; `up_to_scale` allows any `a * values + b`."""
+
+    values: Any
+    up_to_scale: bool = field(default=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.values = np.atleast_3d(np.asarray(self.values, float))[..., :3]
+        self.size = self.values.shape[:2]
+
+    def __str__(self) -> str:
+        return f"the image of {self.size[0]} × {self.size[1]} values"
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "image", self.values.mean(axis=2)
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        for raster in panel.rasters:
+            for number, tile in enumerate(self._tiles(raster)):
+                if self._fits(tile, self.values, raster):
+                    yield Sighting(Likeness.RIGHT, source=(raster, number))
+            if raster.size in (self.size, self.size[::-1]):
+                yield self._difference(raster)
+            elif np.prod(raster.size) == np.prod(self.size):
+                sizes = "{} × {}, not {} × {}".format(*raster.size, *self.size)
+                yield Sighting(Likeness.SIMILAR, f"The image is {sizes}.", (raster, 0))
+
+    def _tiles(self, raster: Raster) -> list[np.ndarray]:
+        """The image itself, or its parts if several were stacked into one."""
+        if raster.size == self.size:
+            return [raster.values]
+        (down, across), rest = np.divmod(raster.size, self.size)
+        if rest.any() or down * across > MAX_TILES or raster.size != raster.values.shape[:2]:
+            return []
+        return [tile for row in np.vsplit(raster.values, down) for tile in np.hsplit(row, across)]
+
+    def _fits(self, drawn: np.ndarray, wanted: np.ndarray, raster: Raster) -> bool:
+        versions = [wanted, wanted[::-1]] if raster.upside_down else [wanted]
+        return any(self._equal(drawn, each, self.up_to_scale) for each in versions)
+
+    def _equal(self, drawn: np.ndarray, wanted: np.ndarray, up_to_scale: bool) -> bool:
+        down, across = (-(-side // MAX_SIDE) for side in wanted.shape[:2])
+        wanted = wanted[::down, ::across]
+        if drawn.shape[:2] != wanted.shape[:2]:
+            return False
+        drawn, wanted = np.broadcast_arrays(drawn, wanted)  # Grey may come as three channels.
+        present = np.isfinite(wanted)
+        if not up_to_scale or self.close(drawn, wanted):
+            return self.close(drawn, wanted)
+        if not np.array_equal(np.isfinite(drawn), present):
+            return False
+        drawn, wanted = (each[present] - each[present].mean() for each in (drawn, wanted))
+        errors = abs(drawn * (drawn @ wanted) / (drawn @ drawn) - wanted)
+        return bool(np.all(errors <= self.atol + max(self.rtol, 1 / 255) * np.ptp(wanted)))
+
+    def _difference(self, raster: Raster) -> Sighting:
+        slips = {
+            "is transposed: its rows and columns are swapped": self.values.swapaxes(0, 1),
+            "is upside down": self.values[::-1],
+            "is mirrored from left to right": self.values[:, ::-1],
+        }
+        for slip, values in slips.items():
+            if self._equal(raster.values, values, self.up_to_scale):
+                return Sighting(Likeness.SLIP, f"The image {slip}.", (raster, 0))
+        if self._equal(raster.values, self.values, up_to_scale=True):
+            problem = "The image has the right pattern, but its values are scaled or shifted."
+            return Sighting(Likeness.SLIP, problem, (raster, 0))
+        problem = "An image of the right size is there, but it does not show the expected values."
+        return Sighting(Likeness.SIMILAR, problem, (raster, 0))
+
+
+@dataclass(eq=False)
+class Regions(Content):
+    """Filled areas that split the plane as `predict` does. `rtol` is the share that may differ."""
+
+    predict: Callable[[np.ndarray], Any]
+    x: tuple[float, float]
+    y: tuple[float, float]
+    rtol: float = field(default=0.01, kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.grid = [np.linspace(*ends, 2 * GRID + 1)[1::2] for ends in (self.x, self.y)]
+        points = np.column_stack([each.ravel() for each in np.meshgrid(*self.grid)])
+        _, classes = np.unique(np.asarray(self.predict(points)), return_inverse=True)
+        self.classes = classes.reshape(GRID, GRID)
+
+    def __str__(self) -> str:
+        return f"the filled regions of {self.classes.max() + 1} classes"
+
+    def sketch(self) -> tuple[str, np.ndarray]:
+        return "regions", np.array([*np.meshgrid(*self.grid), self.classes])
+
+    @cached_property
+    def inland(self) -> np.ndarray:
+        """The points away from a border, whose class a coarser mesh gets right too."""
+        around = sliding_window_view(np.pad(self.classes, 1, "edge"), (3, 3))
+        return np.ptp(around, axis=(2, 3)) == 0
+
+    def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        x, y = self.grid
+        for paint in paintings(panel, x, y):
+            if self._fits(paint):
+                yield Sighting(Likeness.RIGHT)
+            elif np.mean(paint == BARE) < 0.2:
+                problem = "The filled regions do not follow the classes that should be predicted."
+                yield Sighting(Likeness.SIMILAR, problem)
+            elif np.mean(paint == BARE) < 0.8:
+                window = "x from {:.4g} to {:.4g} and y from {:.4g} to {:.4g}".format(
+                    *self.x, *self.y
+                )
+                yield Sighting(Likeness.SIMILAR, f"The filled regions should cover {window}.")
+        if any(self._fits(paint.T) for paint in paintings(panel, y, x)):
+            yield Sighting(Likeness.SLIP, "The regions are there, but x and y are swapped.")
+
+    def _fits(self, paint: np.ndarray) -> bool:
+        """Whether the colour at a point tells its class."""
+        counted = self.inland & (paint != BETWEEN)
+        if np.mean(paint == BARE) < 0.2:  # A bare margin, rather than a class that is left white.
+            counted &= paint != BARE
+        classes = self.classes[counted]
+        shades, shade = np.unique(paint[counted], return_inverse=True)
+        if not 0 < len(shades) <= 16 * (self.classes.max() + 1):
+            return False
+        table = np.zeros((len(shades), self.classes.max() + 1))
+        np.add.at(table, (shade, classes), 1)
+        right = table.argmax(axis=1)[shade] == classes
+        shares = [right[classes == each].mean() for each in np.unique(classes)]
+        return bool(right.mean() >= 1 - self.rtol and min(shares) > 0.5)
