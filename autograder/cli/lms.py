@@ -112,7 +112,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
     _show("New to the course", summary.enrolled)
     for due in sorted(set(summary.due.values())):
         click.echo(f"Due {show_time(due, course_zone(course))}.")
-    if summary.extended:
+    if summary.extended is not None:
         click.echo(f"Recorded {_count(summary.extended, 'extension')}.")
     for reason, students in summary.flagged.items():
         _show(reason, students)

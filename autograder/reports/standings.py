@@ -5,6 +5,7 @@ It reads nbgrader's tables in bulk, since their objects cost several queries for
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -15,6 +16,8 @@ from nbgrader import api
 from sqlalchemy import Select, func, select
 
 from autograder.course import Course, Group
+from autograder.errors import UserError
+from autograder.intake.times import submitted_at
 
 SUPERSEDED = ".superseded"  # In an autograded folder: the upload has changed since it was graded.
 
@@ -160,21 +163,31 @@ class _Progress:
         self.uploaded = {name: set(course.students(name)) for name in folders}
         self.everyone = set().union(*self.uploaded.values())
 
-    def status(self, assignment: str, student: str) -> Status:
+    def status(self, assignment: str, student: str, submitted: datetime | None) -> Status:
         """How far the work has come, short of knowing whether its marking is finished."""
         group = self.groups[assignment]
         if student in self.graded[assignment]:
-            outdated = self.course.folder("autograded", assignment, student) / SUPERSEDED
-            return "ungraded" if outdated.exists() else "unmarked"
+            return "ungraded" if self._outdated(assignment, student, submitted) else "unmarked"
         unsorted = student in self.uploaded[group.name] and not any(
             student in self.graded[member] for member in group.members
         )
-        if unsorted or student in self.uploaded[assignment]:
+        if submitted or unsorted or student in self.uploaded[assignment]:
             return "ungraded"
         chose_another = assignment in group.best_of and any(
             student in self.graded[name] or student in self.uploaded[name] for name in group.best_of
         )
         return "not chosen" if chose_another else "missing"
+
+    def _outdated(self, assignment: str, student: str, graded: datetime | None) -> bool:
+        """Whether our `collect`, or nbgrader's, has brought newer work since the grading."""
+        if (self.course.folder("autograded", assignment, student) / SUPERSEDED).exists():
+            return True
+        with suppress(UserError):  # Grading reports an unreadable time.
+            if graded and (
+                now := submitted_at(self.course.folder("submitted", assignment, student))
+            ):
+                return now > graded
+        return False
 
 
 def _table(
@@ -185,13 +198,11 @@ def _table(
     penalties, times = _penalties(gradebook, assignment), _times(gradebook, assignment)
     table = {}
     for student, name in names.items():
-        status = progress.status(assignment, student)
         submitted, due = times[student]
+        status = progress.status(assignment, student, submitted)
         questions = tuple((blank | marks[student] if status == "unmarked" else blank).values())
         if status == "unmarked" and questions and all(q.settled for q in questions):
             status = "marked"
-        elif status == "missing" and submitted:
-            status = "ungraded"
         table[student] = Standing(
             student, name, status, questions, comments[student], penalties[student], submitted, due
         )

@@ -25,7 +25,7 @@ UNSAFE = "an unsafe name"
 WORK = (".ipynb", ".py")
 CLUTTER = re.compile(
     r"(^|/)(__MACOSX|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|\.ipynb_checkpoints"
-    r"|__pycache__|\.git|\.?venv)(/|$)"
+    r"|__pycache__|\.git|\.?venv|site-packages)(/|$)"
 )
 ESCAPES = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)|[\x00-\x1f\ud800-\udfff]")
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
@@ -83,8 +83,7 @@ class Unpacked:
     files: int = 0
 
     def add(self, entries: Iterable[Entry], depth: int = 0) -> "Unpacked":
-        # Answers go first, so that a huge data file cannot crowd them out.
-        for entry in sorted(entries, key=lambda e: (e.path.suffix.lower() not in WORK, e.size)):
+        for entry in sorted(entries, key=_answers_first):
             if entry.problem:
                 self.leave_out(entry, entry.problem)
             elif self.size + entry.size > MAX_UPLOAD_MB * MB or self.files >= MAX_UPLOAD_FILES:
@@ -103,12 +102,23 @@ class Unpacked:
         elif depth == MAX_NESTING:
             self.leave_out(entry, "zipped too many times over")
         else:
-            try:
-                inside = list(_zip_entries(ZipFile(io.BytesIO(entry.read())), entry.path.parent))
-            except DAMAGE:
-                self.leave_out(entry, "damaged")
+            self._open(entry, depth)
+
+    def _open(self, entry: Entry, depth: int) -> None:
+        try:
+            archive = ZipFile(io.BytesIO(entry.read()))
+        except DAMAGE:
+            self.leave_out(entry, "damaged")
+        else:
+            if len(archive.infolist()) > MAX_DOWNLOAD_FILES:
+                self.leave_out(entry, f"over {MAX_DOWNLOAD_FILES:,} files")
             else:
-                self.add(inside, depth + 1)
+                self.add(_zip_entries(archive, entry.path.parent), depth + 1)
+
+
+def _answers_first(entry: Entry) -> tuple[bool, int, int]:
+    """An order in which neither huge data nor a copied library crowds out the student's work."""
+    return entry.path.suffix.lower() not in WORK, len(entry.path.parts), entry.size
 
 
 def named(name: str, size: int, read: Callable[[], bytes], problem: str) -> Entry:

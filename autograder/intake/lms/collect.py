@@ -36,7 +36,7 @@ class Summary:
     flagged: dict[str, list[str]] = field(default_factory=dict)  # Students by reason.
     enrolled: list[str] = field(default_factory=list)
     due: dict[str, datetime] = field(default_factory=dict)
-    extended: int = 0
+    extended: int | None = None
 
 
 def collect(course: Course, gradebook: Gradebook, request: Request) -> Summary:
@@ -111,9 +111,9 @@ class _Run:
             extensions = deadlines.read_extensions(
                 request.extensions, self.course, request.name, summary.due, self.directory
             )
+            summary.extended = len({student for _, student in extensions})
         self.directory.save(self.gradebook)
         deadlines.record(self.gradebook, summary.due, extensions)
-        summary.extended = len({student for _, student in extensions})
         try:
             for student, upload in sorted(self.uploads.items()):
                 time = self.times.get(student)
@@ -121,8 +121,17 @@ class _Run:
                 summary.outcomes[outcome].append(student)
         finally:
             self.folders.save_receipts()
-        summary.flagged |= self.folders.flag(has_deadline=bool(summary.due))
+        summary.flagged |= self.folders.flag(has_deadline=bool(summary.due)) | self._shadowed()
         return summary
+
+    def _shadowed(self) -> dict[str, list[str]]:
+        """Grading prefers a member's own folder to the group's, even when that is older."""
+        return {
+            f"{member} is graded from its own folder, not from this upload": students
+            for member in self.members
+            if member != self.request.name
+            and (students := [s for s in self.course.students(member) if s in self.uploads])
+        }
 
     def _less_teams(self, uploads: dict[Person, Upload]) -> dict[Person, Upload]:
         """Give a Moodle group's upload to each of its members, and return the other uploads."""

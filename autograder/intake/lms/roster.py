@@ -83,22 +83,22 @@ def read_roster(path: Path) -> Roster:
     return Roster(kind, sheet, people)
 
 
-def split_name(name: str) -> dict[str, str]:
-    """The parts of "Last, First" or "First Last"."""
+def split_name(name: str) -> tuple[str, str]:
+    """The first and last name in "Last, First" or "First Last"."""
     last, comma, first = name.partition(",")
     if not comma:
         first, _, last = name.rpartition(" ")
-    return {"first": first.strip(), "last": last.strip()}
+    return first.strip(), last.strip()
 
 
 def plain_person(row: Row) -> Person:
     ids = _ids(row, "id", "login", "number")
     name = row["name"] or row["student"]
     if not ids and row["student"]:  # The column may hold either an id or a name.
-        ids = _ids(row, "student")
-        name = row["name"] or (name if " " in name else "")
-    parts = {"first": row["first"], "last": row["last"]} if row["last"] else split_name(name)
-    person = Person(ids, "".join(_ids(row, "lms_id")), row["email"], **parts)
+        is_name = " " in row["student"]
+        ids, name = ((), name) if is_name else (_ids(row, "student"), row["name"])
+    parts = (row["first"], row["last"]) if row["last"] else split_name(name)
+    person = Person(ids, "".join(_ids(row, "lms_id")), row["email"], *parts)
     if not str(person):
         raise row.error("the row names no student.")
     return person
@@ -106,7 +106,8 @@ def plain_person(row: Row) -> Person:
 
 def _kind(sheet: Sheet) -> Kind:
     roles = sheet.columns.keys()
-    if {"id", "section"} <= roles and roles & {"student", "last"} and _has_canvas_ids(sheet):
+    named = "student" in roles or {"last", "login"} <= roles  # Canvas can split the name in two.
+    if named and {"id", "section"} <= roles and _has_canvas_ids(sheet):
         return "canvas"
     # A German worksheet calls its first column ID.
     return "moodle" if "participant" in roles or {"id", "grade", "maximum"} <= roles else "plain"
@@ -134,7 +135,7 @@ def _moodle_person(row: Row) -> Person:
     if not (number := MOODLE_IDENTIFIER.fullmatch(row["participant"])):
         raise row.error(f"{row['participant']!r} is not an identifier like 'Participant 123'.")
     ids = _ids(row, "login", "number")
-    return Person(ids, PARTICIPANT + number[1], row["email"], **split_name(row["name"]))
+    return Person(ids, PARTICIPANT + number[1], row["email"], *split_name(row["name"]))
 
 
 def _ids(row: Row, *roles: str) -> tuple[str, ...]:

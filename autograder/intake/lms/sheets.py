@@ -15,7 +15,7 @@ MAX_TITLE_ROWS = 20
 DELIMITERS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
-FOOTER = re.compile(r"#.*|(grand )?totals?:?|average|mean", re.IGNORECASE)
+NOT_DATA = re.compile(r"# .*|(grand )?totals?:?|average|[`=_-]{3,}", re.IGNORECASE)
 # Two digits at most after the mark: 1,000 and 1.000 mean different numbers in different places.
 NUMBER = re.compile(r"\+?(\d{1,6}([.,](\d{1,2}|\d{4,}))?|0?[.,]\d+)")
 
@@ -75,7 +75,7 @@ def read_sheet(path: Path, headers: Headers, needed: tuple[str, ...]) -> Sheet:
     rows = [
         _fit(Row(f"{path.name}, line {number}", cells, columns), len(header))
         for number, cells in body
-        if cells != header and not _is_footer(cells)
+        if cells != header and not _is_aside(cells)
     ]
     return Sheet(path.name, header, columns, rows)
 
@@ -122,8 +122,9 @@ def _columns(name: str, header: list[str], roles: dict[str, str]) -> dict[str, i
     return columns
 
 
-def _is_footer(cells: list[str]) -> bool:
-    return bool(FOOTER.fullmatch(next(filter(None, map(str.strip, cells)))))
+def _is_aside(cells: list[str]) -> bool:
+    """A comment, a ruled line or a row of totals, going by its first filled cell."""
+    return bool(NOT_DATA.fullmatch(next(filter(None, map(str.strip, cells)))))
 
 
 def _fit(row: Row, width: int) -> Row:

@@ -33,6 +33,7 @@ class Directory:
         self.people: dict[str, Person] = {}
         self.added: list[str] = []
         self._index: dict[Key, set[str]] = defaultdict(set)
+        self._listed: dict[str, str] = {}  # By LMS id, from the roster at hand.
         for student in with_folders:
             self._file(student, Person())
         for row in gradebook.students:
@@ -69,7 +70,10 @@ class Directory:
                 raise row.error(f"{person} cannot be told apart from another student.")
         for person, student in matches.found.items():
             self.learn(student, person)
-        return matches.found | {new: self.enrol(new) for new in matches.unknown + matches.namesakes}
+        new = {person: self.enrol(person) for person in matches.unknown + matches.namesakes}
+        students = matches.found | new
+        self._listed = {person.lms_id: s for person, s in students.items() if person.lms_id}
+        return students
 
     def enrol(self, person: Person) -> str:
         student = next(
@@ -86,7 +90,6 @@ class Directory:
         named = person if (person.first and not known.first) or not known.name else known
         lms_id, email = lasting or person.lms_id or known.lms_id, known.email or person.email
         self._file(student, Person(person.ids, lms_id, email, named.first, named.last))
-        self._index["lms", person.lms_id].add(student)
 
     def save(self, gradebook: Gradebook) -> None:
         rows = {row.id: row for row in gradebook.students}
@@ -106,15 +109,21 @@ class Directory:
             self._index[key].add(student)
 
     def _by_id(self, person: Person) -> set[str]:
-        keys = [("lms", person.lms_id)]
+        if person.lms_id in self._listed:
+            return {self._listed[person.lms_id]}
+        keys = [] if person.lms_id.startswith(PARTICIPANT) else [("lms", person.lms_id)]
         for handle in (*person.ids, person.email):
             keys += [(kind, _plain(handle)) for kind in ("id", "email", "alias")]
             keys.append(("id", _plain(_folder_name(handle))))
         for key in keys:
             if students := self._find(key, person):
                 return students.intersection(person.ids) or students
-        # Some courses name folders by Canvas id, but another's student number may equal it.
-        return self._agreeing(self._find(("id", person.lms_id), person), person)
+        # These may be someone else's: a number from another Moodle assignment, or a student
+        # number that happens to equal a Canvas id. So the names must agree, where both have one.
+        students = self._find(("lms", person.lms_id), person)
+        students = students or self._find(("id", person.lms_id), person)
+        namesakes = self._by_name(person)
+        return {s for s in students if s in namesakes or not (person.name and self.people[s].name)}
 
     def _by_name(self, person: Person) -> set[str]:
         students = self._find(("name", squash(person.name)), person)
@@ -126,10 +135,6 @@ class Directory:
         if not person.lms_id.isdigit():
             return students
         return {s for s in students if not _differ(_canvas_id(self.people[s]), person.lms_id)}
-
-    def _agreeing(self, students: set[str], person: Person) -> set[str]:
-        namesakes = self._find(("name", squash(person.name)), person)
-        return {s for s in students if s in namesakes or not self.people[s].name}
 
     def _is_free(self, student: str) -> bool:
         return bool(student) and ("id", _plain(student)) not in self._index

@@ -90,7 +90,7 @@ class Sorter:
     def _identify(self, path: PurePosixPath) -> tuple[Kind, Person, dict[str, str]]:
         if found := MOODLE.fullmatch(str(path)):
             name = "" if squash(found["name"]).startswith(BLIND) else found["name"]
-            person = Person(lms_id=PARTICIPANT + found["id"], **split_name(name))
+            person = Person((), PARTICIPANT + found["id"], "", *split_name(name))
             return "moodle", person, {"file": found["file"]}
         if found := CANVAS_ANONYMOUS.fullmatch(str(path)):
             return "canvas", Person(lms_id=f"anon-{found['id']}"), found.groupdict()

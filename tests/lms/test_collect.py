@@ -1,0 +1,207 @@
+import stat
+import unicodedata
+from zipfile import ZipInfo
+
+import pytest
+
+from autograder.intake.lms import archive
+from tests.lms.classroom import CANVAS, MOODLE, zipped
+
+DUE = ("--due", "2030-01-31 23:59")
+
+
+def test_canvas_names_lateness_accents_and_strangers(room):
+    said = room.collect(
+        {
+            "sampleada_101_9001_my_1_2_work.ipynb": "a",
+            unicodedata.normalize("NFD", "sämplezoë_LATE_102_9002_devoir é.py"): "z",
+            "samplebo_103_link.html": "b",
+            "stranger_999_9003_hw.ipynb": "s",
+            "__MACOSX/._sampleada_101_9001_hw.ipynb": "junk",
+        },
+        *("--roster", room.write("canvas.csv", CANVAS), *DUE),
+    )
+    assert room.submitted("ada") == {"my_1_2_work.ipynb": "a"}
+    assert room.submitted("zoe")["devoir é.py"] == "z"
+    assert "late without saying by how much" in room.submitted("zoe")["attention.txt"]
+    assert "no notebook or script" in room.submitted("bo")["attention.txt"]
+    assert "'stranger_999_9003_hw.ipynb': no such student in canvas.csv" in said
+    assert room.course.students("hw") == ["ada", "bo", "zoe"]
+
+
+def test_the_newest_resubmission_wins_but_numbered_files_stay(room):
+    names = {"7_hw-2.ipynb": "new", "5_hw-1.ipynb": "old", "8_helper-1.py": "h"}
+    names |= {"9_part-1.csv": "1", "10_part-2.csv": "2"}
+    room.collect({f"sampleada_101_{name}": text for name, text in names.items()})
+    kept = {"hw.ipynb": "new", "helper.py": "h", "part-1.csv": "1", "part-2.csv": "2"}
+    assert room.submitted("101") == kept
+
+
+@pytest.mark.parametrize("layout", ["file/hw.ipynb", "file_/hw.ipynb", "file_hw.ipynb"])
+def test_moodle_takes_ids_and_times_from_the_worksheet(room, layout):
+    files = {f"Course-HW-5/Zoë Sämple_12_assignsubmission_{layout}": "z"}
+    room.collect(files, "--roster", room.write("sheet.csv", MOODLE), *DUE)
+    assert room.submitted("zoe") == {
+        "hw.ipynb": "z",
+        "timestamp.txt": "2030-02-01T14:05:00+00:00\n",
+    }
+
+
+def test_a_moodle_student_is_the_same_person_under_next_weeks_number(room):
+    room.collect({"Ada Sample_11_assignsubmission_file/hw.ipynb": "1"})
+    room.collect({"Ada Sample_57_assignsubmission_file/core.ipynb": "2"}, name="core")
+    assert room.submitted("ada-sample", "core") == {"core.ipynb": "2"}
+
+
+@pytest.mark.parametrize("with_worksheet", [False, True])
+def test_last_weeks_number_does_not_claim_another_students_work(room, with_worksheet):
+    room.enrol(MOODLE)
+    sheet = MOODLE.replace(" 11,", " 99,").replace(" 12,", " 11,")
+    options = ("--roster", room.write("sheet.csv", sheet)) if with_worksheet else ()
+    room.collect({"Zoë Sämple_11_assignsubmission_file/hw.py": "z"}, *options)
+    assert room.course.students("hw") == ["zoe"]
+
+
+def test_namesakes_are_never_guessed_or_merged(room):
+    room.collect({f"Ada Sample_{n}_assignsubmission_file/hw.py": str(n) for n in (1, 2)})
+    assert [room.submitted(s)["hw.py"] for s in room.course.students("hw")] == ["1", "2"]
+    next_week = {"Ada Sample_3_assignsubmission_file/core.py": "?"}
+    assert "more than one student" in room.collect(next_week, name="core", fails=True)
+
+
+def test_a_canvas_id_is_not_taken_for_someone_elses_student_number(room):
+    room.enrol("id,name\n101,Bo Sample\nada,Ada Sample\n")
+    room.collect({"sampleada_101_1_hw.py": "a"})
+    assert room.course.students("hw") == ["ada"]
+
+
+def test_anonymous_uploads_stay_apart(room):
+    room.collect({"anon_aB3xZ_1_hw.py": "1", "LATE_anon_ab3xz_2_hw.py": "2"})
+    room.collect({f"Participant_{n}_assignsubmission_file/hw.py": str(n) for n in (3, 4)})
+    found = [room.submitted(student)["hw.py"] for student in room.course.students("hw")]
+    assert sorted(found) == ["1", "2", "3", "4"]
+
+
+def test_a_moodle_groups_upload_reaches_its_members(room):
+    sheet = "Identifier,Username,Group\nParticipant 1,ada,Red\nParticipant 2,bo,Red\n"
+    sheet += "Participant 3,zoe,Blue\n"
+    files = {"Red_3_assignsubmission_file/hw.py": "r"}
+    room.collect(files, "--roster", room.write("sheet.csv", sheet))
+    assert room.course.students("hw") == ["ada", "bo"]
+
+
+def test_a_plain_folder(room):
+    room.enrol()
+    for name in ("ada_hw.ipynb", "Zoë Sämple/notes/hw.py", "hw.ipynb", "readme.txt"):
+        room.write(f"inbox/{name}", name)
+    room.write("inbox/bo.zip", zipped({"work/hw.py": "b", "more.zip": zipped({"x.csv": "x"})}))
+    (room.root / "inbox/Zoë Sämple/link.py").symlink_to(room.root / "nbgrader_config.py")
+    said = room.run("collect", "hw", "inbox")
+    assert room.submitted("ada") == {"ada_hw.ipynb": "ada_hw.ipynb"}
+    assert room.submitted("bo") == {"work/hw.py": "b", "x.csv": "x"}
+    assert room.submitted("zoe").keys() == {"notes/hw.py", "attention.txt"}
+    assert "'hw.ipynb': the name does not say" in said
+    assert "'readme.txt': the course has no such student" in said
+
+
+def test_a_zip_that_does_not_declare_its_utf8_names(room):
+    data = zipped({"sampleada_101_1_caf??.py": "a"}).replace(b"caf??", "café".encode())
+    room.run("collect", "hw", room.write("mac.zip", data))
+    assert room.submitted("101") == {"café.py": "a"}
+
+
+def test_one_upload_feeds_a_group(room):
+    room.collect({"sampleada_101_1_all.zip": zipped({"a.py": "a"})}, *DUE, name="report")
+    assert room.submitted("101", "report") == {"a.py": "a"}
+    assert room.export("report")["101"]["status"] == "ungraded"
+    with room.gradebook() as book:
+        assert [a.name for a in book.assignments if not a.duedate] == ["hw"]
+
+
+def test_a_members_own_folder_is_said_to_win_over_the_groups(room):
+    room.collect({"a_1_1_core.py": "a"}, name="core")
+    said = room.collect({"a_1_2_all.py": "b"}, name="report")
+    assert "core is graded from its own folder" in said
+
+
+def test_collecting_again_loses_neither_work_nor_marks(room):
+    first = {"sampleada_101_1_hw.py": "first"}
+    room.collect(first)
+    room.mark("101", 6, 3)
+    room.write("submitted/101/hw/hw.py", "mended by hand")
+    assert "1 unchanged" in room.collect(first)
+    assert room.export("hw")["101"]["total"] == "9"
+
+    assert "1 replaced" in room.collect({"sampleada_101_2_hw-1.py": "second"})
+    assert "1 older" in room.collect(first)
+    assert room.submitted("101") == {"hw.py": "second"}
+    assert room.submitted(".collected")["replaced/101/1/hw.py"] == "mended by hand"
+    assert [room.export("hw")["101"][column] for column in ("status", "total")] == ["ungraded", ""]
+    with room.gradebook() as book:
+        assert book.find_grade("essay", "hw", "hw", "101").manual_score == 3
+
+
+def test_an_old_worksheet_does_not_date_a_new_upload(room):
+    options = ("--roster", room.write("sheet.csv", MOODLE), *DUE)
+    for text in ("on time", "who knows when", "who knows when"):
+        room.collect({"Ada Sample_11_assignsubmission_file/hw.py": text}, *options)
+    assert room.submitted("ada").keys() == {"hw.py", "attention.txt"}
+
+
+def test_unknown_lateness_is_flagged_from_the_deadline_until_a_time_is_known(room):
+    files = {"Ada Sample_11_assignsubmission_file/hw.py": "a"}
+    room.collect(files)
+    assert room.submitted("ada-sample").keys() == {"hw.py"}
+    room.run("collect", "hw", *DUE)
+    assert "may be late" in room.export("hw")["ada-sample"]["attention"]
+    room.collect(files, "--roster", room.write("sheet.csv", MOODLE))
+    assert room.submitted("ada-sample").keys() == {"hw.py", "timestamp.txt"}
+
+
+def test_an_upload_cannot_supply_the_graders_files(room):
+    inside = {"hw.py": "a", "Timestamp.txt": "2001-01-01 00:00", "attention.txt/x": "x"}
+    room.collect({"a_1_1_w.zip": zipped(inside), "a_1_2_submission_secret.txt": "s"})
+    assert {name for name in room.submitted("1") if not name.startswith("uploaded-")} == {"hw.py"}
+
+
+def test_nothing_is_written_outside_the_submissions_folder(room, tmp_path):
+    link = ZipInfo("link.py")
+    link.external_attr = stat.S_IFLNK << 16
+    bad = ["../../../out.py", "..\\..\\..\\out.py", f"{tmp_path}/out.py", "x" * 300, link]
+    inner = zipped(dict.fromkeys(bad, "x") | {"hw.py": "a"})
+    roster = room.write("roster.csv", "id,lms_user_id\n../../out,1\n")
+    files = {"a_1_1_w.zip": inner, "a_1_2_..": "x", "../out.py": "x"}
+    said = room.collect(files, "--roster", roster)
+    assert room.submitted("out").keys() == {"hw.py", "attention.txt"}
+    assert not list(tmp_path.rglob("out.py"))
+    assert "'../out.py': an unsafe name" in said
+
+
+def test_clashing_names_are_all_kept(room):
+    room.collect({"a_1_1_w.zip": zipped({"hw.py": "1", "HW.py": "2", "hw.py/x.py": "3"})})
+    assert sorted(room.submitted("1").values()) == ["1", "2", "3"]
+
+
+def test_a_damaged_or_oversized_upload_costs_only_that_file(room, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UPLOAD_MB", 1)
+    room.collect({"a_1_1_big.csv": "0" * 2**20, "a_1_2_hw.py": "a", "a_1_3_w.zip": "no zip"})
+    found = room.submitted("1")
+    assert found.keys() == {"hw.py", "attention.txt"}
+    assert "(past 1 MB or 1,000 files): 'big.csv'" in found["attention.txt"]
+    assert "(damaged): 'w.zip'" in found["attention.txt"]
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_download_past_the_limit_changes_nothing(room, monkeypatch, nested):
+    monkeypatch.setattr(archive, "MAX_DOWNLOAD_MB", 1)
+    name, data = ("w.zip", zipped({"hw.py": "0" * 2**19})) if nested else ("hw.py", "0" * 2**19)
+    said = room.collect({f"a_{n}_1_{name}": data for n in (1, 2, 3)}, *DUE, fails=True)
+    assert "limit of 1 MB" in said
+    assert not (room.root / "submitted").exists()
+    with room.gradebook() as book:
+        assert (book.students, book.find_assignment("hw").duedate) == ([], None)
+
+
+def test_a_cut_off_download_is_named(room):
+    download = room.write("cut.zip", zipped({"a_1_1_hw.py": "a"})[:-10])
+    assert "Download it again" in room.run("collect", "hw", download, fails=True)
