@@ -119,6 +119,23 @@ RIGHT = {
         [Line(X, Y)],
     ),
     "curve": (lambda: plt.plot(T[::4], np.sin(T[::4])), SINE),
+    "jump": (lambda: plt.plot(T, T > 3), [Curve(lambda x: x > 3, over=(0, 6))]),
+    "errorbar": (
+        lambda: (plt.errorbar(YEARS, A, 1, label="France"), plt.legend()),
+        COUNTRIES[:1],
+    ),
+    "months": (
+        pd.Series(A, pd.date_range("2020", periods=30, freq="MS")).plot,
+        [Line(pd.date_range("2020", periods=30, freq="MS"), A)],
+    ),
+    "working days": (
+        pd.Series(A, pd.bdate_range("2020", periods=30)).plot,
+        [Line(pd.bdate_range("2020", periods=30), A)],
+    ),
+    "named stems": (
+        lambda: (plt.stem(COUNTS, label="seen"), plt.legend()),
+        [Bars(COUNTS, label="seen")],
+    ),
     "wider curve": (lambda: plt.plot(2 * T - 3, np.sin(2 * T - 3)), SINE),
     "two ends": (lambda: plt.plot([-1, 7], [-1, 15]), [Curve(lambda x: 2 * x + 1, over=(0, 6))]),
     "axline": (
@@ -209,6 +226,11 @@ WRONG = {
     ),
     "invisible": (lambda: plt.plot(YEARS, A, alpha=0), [Line(YEARS, A)], "No figure was found"),
     "cosine": (lambda: plt.plot(T, np.cos(T)), SINE, "wrong values"),
+    "samples for a fit": (
+        lambda: plt.scatter(T, np.sin(T) + 0.1 * np.cos(40 * T)),
+        [Curve(np.sin, over=(0, 6), atol=0.3)],
+        "No figure was found",
+    ),
     "half a curve": (lambda: plt.plot(T / 2, np.sin(T / 2)), SINE, "runs from 0 to 3"),
     "coarse": (lambda: plt.plot([0, np.pi, 6], np.sin([0, np.pi, 6])), SINE, "more points"),
     "unsorted": (
@@ -247,6 +269,8 @@ WRONG = {
     "swapped regions": (lambda: plt.contourf(GY, GX, GZ), REGIONS, "swapped"),
     "gradient": (lambda: plt.pcolormesh(GX, GY, GX + 9 * GY), REGIONS, "do not follow"),
     "data for regions": (lambda: plt.scatter(X, Y, c=TREE.predict(XY)), REGIONS, "No figure was"),
+    "table for regions": (lambda: plt.imshow(MATRIX), REGIONS, "No figure was found"),
+    "scatter for a line": (lambda: plt.scatter(A, B), [Line(YEARS, A)], "No figure was found"),
     "other text": (lambda: plot_tree(TREE), [Text("petal")], 'shows the text "petal"'),
     "other question": (lambda: plt.hexbin(A, B, gridsize=5), CLASSES, "No figure was found"),
 }
@@ -329,6 +353,7 @@ def test_a_picture_comes_with_wrong_data_and_is_not_taken_for_an_answer():
         with pytest.raises(Failure) as wrong:
             judge(Line(YEARS, A + 1))
     assert base64.b64decode(wrong.value.finding.picture).startswith(b"\x89PNG")
+    assert len(capture.described()) == 1
     with pytest.raises(Failure) as unrelated:
         judge(Image(MATRIX))
     assert not unrelated.value.finding.picture
@@ -354,7 +379,7 @@ def test_a_figure_outlives_its_closing_or_clearing(wipe):
 def test_drawing_on_an_open_figure_counts_and_can_be_forgotten():
     plt.plot(YEARS, A)
     start = capture.mark()
-    assert capture.described(start) == []
+    assert (capture.described(start), capture.mark()) == ([], start)
     plt.plot(YEARS, B)
     require_figure(capture.described(start), [Line(YEARS, B)])
     capture.forget(start)

@@ -1,6 +1,7 @@
 """Reads the data out of the artists of one Axes, as series, rasters and filled areas."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,18 +33,18 @@ def read_artists(ax: Any) -> Description:
     for artist in [*bars, *sorted(artists, key=lambda each: each.get_zorder())][:MAX_ARTISTS]:
         try:
             parts = list(_read(artist, ax))
+            for xy in (part["xy"] for name, part in parts if name == "series"):
+                xy[:, 0] = _dates_as_years(xy[:, 0], ax)
         except Exception:  # Students can put anything in an artist.
             parts = [("unknown", type(artist).__name__)]
         for name, part in parts:
             panel[name].append(part)
-    for series in panel["series"]:
-        series["xy"][:, 0] = _dates_as_years(series["xy"][:, 0], ax)
-    return panel | {"dated": _dates_as_years(np.zeros(1), ax)[0].item() != 0}
+    return panel | {"dated": _has_dates(ax) or hasattr(ax.xaxis, "freq")}
 
 
 def colours_of(artist: Any) -> np.ndarray:
     """RGB rows: one for the whole artist, or one for each of its points. NaN if it has none."""
-    choices = []
+    choices: list[Any] = []
     if isinstance(artist, Line2D):
         dots = [artist.get_markerfacecolor(), artist.get_markeredgecolor()]
         choices = dots if artist.get_linestyle() == "None" else [artist.get_color()]
@@ -70,11 +71,16 @@ def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
     if frequency := getattr(ax.xaxis, "freq", None):  # pandas counts periods along the axis.
         from pandas import PeriodIndex
 
-        periods = PeriodIndex.from_ordinals(np.nan_to_num(x).astype(int), freq=frequency)
-        return as_years(periods.to_timestamp().to_numpy())
-    if "Date" in type(ax.xaxis.get_converter()).__name__:
+        with warnings.catch_warnings(action="ignore"):  # It plots working days in a deprecated way.
+            periods = PeriodIndex.from_ordinals(np.nan_to_num(x).astype(int), freq=frequency)
+            return as_years(periods.to_timestamp().to_numpy())
+    if _has_dates(ax):
         return as_years(np.datetime64(dates.get_epoch()) + (x * 86400).round().astype("m8[s]"))
     return x
+
+
+def _has_dates(ax: Any) -> bool:
+    return "Date" in type(ax.xaxis.get_converter()).__name__
 
 
 def _is_seen(artist: Any) -> bool:
@@ -214,7 +220,7 @@ def _contours(contours: Any) -> Parts:
                 yield from _series("line", xy, contours, colour[None])
 
 
-def _shapes(paths: list[Path], artist: Any, ax: Any) -> Parts:
+def _shapes(paths: Sequence[Path], artist: Any, ax: Any) -> Parts:
     """Polygons fill an area, and those shaped like stairs are histograms as well."""
     for path in paths[:MAX_PATHS]:
         xy = _in_data(path.vertices, artist.get_transform(), ax)

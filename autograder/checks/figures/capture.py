@@ -35,7 +35,8 @@ class _Entry:
 class _Record:
     def __init__(self) -> None:
         self.entries: dict[object, _Entry] = {}  # Oldest first; by figure until that is cleared.
-        self.position = 0
+        self.position = 0  # Counts the artists drawn.
+        self.marked = 0
         self.cell = 0
         self.watching = False
         self.clearing = False  # Clearing a figure resets its Axes, which is not drawing.
@@ -47,12 +48,13 @@ class _Record:
             return
         self.follow_cells()
         entry = self.entries.pop(figure, None)
-        if entry and entry.position < self.position:
+        if entry and entry.position < self.marked:
             entry.snapshot = entry.description()
             entry = _Entry(figure, self.position, self.cell, earlier=entry)
         entry = entry or _Entry(figure, self.position, self.cell)
         entry.cell = self.cell
         self.entries[figure] = entry
+        self.position += 1
         if len(self.entries) > MAX_FIGURES:
             del self.entries[next(iter(self.entries))]
 
@@ -87,8 +89,8 @@ def watch() -> None:
 
 
 def mark() -> int:
-    """A position in the record, for `described` and `forget`."""
-    _record.position += 1
+    """A position in the record, for `described` and `forget`. Only drawing moves it."""
+    _record.marked = _record.position
     return _record.position
 
 

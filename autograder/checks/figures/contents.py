@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograder.checks.figures.bars import Bars
 from autograder.checks.figures.base import Content, Likeness, Sighting, quoted, says
 from autograder.checks.figures.drawn import Panel
-from autograder.checks.figures.series import Bars, Curve, Line, Points
+from autograder.checks.figures.series import Curve, Line, Points
 from autograder.checks.figures.surfaces import Image, Regions
 
 __all__ = ["Bars", "Content", "Curve", "Image", "Line", "Points", "Regions", "Text"]

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.figures.artists import MAX_POINTS
+from autograder.checks.figures.describe import MAX_TEXT
 from autograder.checks.verdicts import Failure
 
 LINES = ("line", "marked line")
@@ -13,7 +15,8 @@ MARKERS = ("points", "marked line")
 BARS = ("bars", "lying bars")
 
 MAX_FIGURES = 200
-MAX_PARTS = 100_000  # Panels, series, texts and so on, over all figures.
+MAX_PARTS = 200_000  # Panels, series, texts and so on, over all figures.
+MAX_LEGEND = 300
 MAX_COLOURS = 30  # With more, a series is shaded, not grouped.
 
 
@@ -29,6 +32,8 @@ class Series:
     thinned: bool
 
     def by_colour(self) -> list["Series"]:
+        if np.all(self.colours == self.colours[0]):
+            return [self]
         ids = colour_ids(self.colours)
         distinct = np.unique(ids)
         if not 1 < len(distinct) <= MAX_COLOURS:
@@ -37,6 +42,11 @@ class Series:
             replace(self, xy=self.xy[ids == each], colours=self.colours[ids == each])
             for each in distinct
         ]
+
+    @cached_property
+    def heights(self) -> np.ndarray:
+        """The y values from left to right."""
+        return self.xy[np.argsort(self.xy[:, 0], kind="stable"), 1]
 
     @cached_property
     def is_lattice(self) -> bool:
@@ -63,7 +73,7 @@ class Area:
 @dataclass(frozen=True, eq=False)
 class LegendEntry:
     text: str
-    colour: np.ndarray
+    colour: int
     style: str
 
 
@@ -99,8 +109,8 @@ class Panel:
 
     def names_of(self, series: Series) -> list[str]:
         """The legend entries that a reader would take for this series."""
-        colour = colour_ids(series.colours[0])
-        alike = [entry for entry in self.legend if colour_ids(entry.colour) == colour]
+        colour = int(colour_ids(series.colours[0]))
+        alike = [entry for entry in self.legend if entry.colour == colour]
         named = [entry for entry in alike or self.legend if entry.text == series.label]
         styled = [entry for entry in alike if entry.style == series.style]
         return [entry.text for entry in named or styled or alike]
@@ -151,12 +161,15 @@ class _Reader:
     def legend(self, entries: Any) -> list[LegendEntry]:
         return [
             LegendEntry(
-                _typed(one["text"], str), _array(one["colour"], 3), _typed(one["style"], str)
+                _typed(one["text"], str),
+                int(colour_ids(_array(one["colour"], 3))),
+                _typed(one["style"], str),
             )
-            for one in self.items(entries, dict)[:MAX_FIGURES]
+            for one in self.items(entries, dict)[:MAX_LEGEND]
         ]
 
     def panel(self, panel: dict[str, Any], number: int, legend: list[LegendEntry]) -> Panel:
+        self.parts += len(legend)  # Each panel may have to search it.
         series = map(_series, self.items(panel["series"], dict))
         ticks = _array(panel["tick_positions"], None).tolist(), self.items(panel["tick_names"], str)
         words = ("title", "xlabel", "ylabel", "xscale", "yscale")
@@ -164,7 +177,7 @@ class _Reader:
             series=[each for each in series if len(each.xy)],
             rasters=[self.raster(each) for each in self.items(panel["rasters"], dict)],
             areas=[
-                Area(_array(each["outline"], None, 2), _array(each["colour"], 3))
+                Area(_array(each["outline"], None, 2)[: 2 * MAX_POINTS], _array(each["colour"], 3))
                 for each in self.items(panel["areas"], dict)
             ],
             unknown=self.items(panel["unknown"], str),
@@ -199,10 +212,10 @@ def _series(series: dict[str, Any]) -> Series:
     )
 
 
-def _typed(value: Any, kind: type) -> Any:
+def _typed(value: Any, kind: Any) -> Any:
     if not isinstance(value, kind):
         raise ValueError(f"not a {kind.__name__}")
-    return value
+    return value[:MAX_TEXT] if kind is str else value
 
 
 def _array(value: Any, *shape: int | None) -> np.ndarray:

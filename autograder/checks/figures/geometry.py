@@ -32,7 +32,8 @@ def locate(wanted: np.ndarray, slack: np.ndarray, drawn: np.ndarray) -> np.ndarr
 def paintings(panel: Panel, x: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
     """For each background of the panel, a number for its colour at every (y, x) of the grid."""
     for raster in panel.rasters:
-        yield _paint_raster(raster, x, y)
+        if min(raster.size) >= 12:  # A smaller one is a table, such as a confusion matrix.
+            yield _paint_raster(raster, x, y)
     if panel.areas:
         paint = np.full((len(y), len(x)), BARE)
         for area in panel.areas:
@@ -66,12 +67,11 @@ def _inside(area: Area, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """A point is inside if the outline crosses its row an odd number of times to its left."""
     edges = np.hstack([area.outline[:-1], area.outline[1:]])
     x0, y0, x1, y1 = edges[np.isfinite(edges).all(axis=1)].T
-    inside = np.zeros((len(y), len(x)), bool)
-    for row in np.flatnonzero((y >= y0.min(initial=np.inf)) & (y <= y0.max(initial=-np.inf))):
-        cut = (y0 <= y[row]) != (y1 <= y[row])
-        crossings = x0[cut] + (y[row] - y0[cut]) * (x1 - x0)[cut] / (y1 - y0)[cut]
-        inside[row] = np.searchsorted(np.sort(crossings), x) % 2
-    return inside
+    rows, cut = np.nonzero((y0 <= y[:, None]) != (y1 <= y[:, None]))
+    at = x0[cut] + (y[rows] - y0[cut]) * (x1 - x0)[cut] / (y1 - y0)[cut]
+    crossings = np.zeros((len(y), len(x) + 1), int)
+    np.add.at(crossings, (rows, np.searchsorted(x, at)), 1)
+    return crossings.cumsum(axis=1)[:, :-1] % 2 == 1
 
 
 def _scatter(xy: np.ndarray, ids: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -108,8 +108,8 @@ def require_outline(
         labelled = [panel for panel in scope if not asked.problem(panel)]
         if labelled and not _shortfalls(labelled, least):
             counts = _counts(scope)
-            seen = [_counted(counts[noun], noun) for noun in least if least[noun]]
-            return f"a figure with {_listed(seen)}" if seen else "a figure"
+            nouns = [noun for noun in least if least[noun]] or ["panel"]
+            return _listed([_counted(counts[noun], noun) for noun in nouns])
     closest = min(scopes, key=lambda scope: len(_shortfalls(scope, least)))
     raise Failure(
         " ".join(_shortfalls(closest, least)) or max(map(asked.problem, closest), key=len)

@@ -1,4 +1,4 @@
-"""The contents that are made of points: lines, curves, scatters and bars."""
+"""The contents that are made of points: lines, scatters and curves."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -30,21 +30,16 @@ class _Located(Dressed):
         if not len(self.xy):
             raise ValueError(f"{type(self).__name__} needs at least one point.")
         self.within = self.slack(self.xy)
-        # A year is a large number, but the next year is not close to it.
-        gaps = np.diff(self.xy[:, 0])
-        if len(gaps) and (np.all(gaps > 0) or np.all(gaps < 0)):
-            self.within[:, 0] = self.within[:, 0].clip(max=0.4 * np.median(abs(gaps)))
 
-    def readings(self, series: Series, panel: Panel) -> Iterator[np.ndarray]:
+    def readings(self, series: Series, ticks: np.ndarray, dated: bool) -> Iterator[np.ndarray]:
         """The points of a series, for each thing that its x values may stand for."""
         x, y = series.xy.T
-        ticks = self._tick_values(panel)
-        if not (self.names and ticks):
+        if not (self.names and len(ticks)):
             yield series.xy
-        if panel.dated:
+        if dated:
             yield np.column_stack([np.floor(x), y])
-        if ticks:
-            at, values = np.array(sorted(ticks.items())).T
+        if len(ticks):
+            at, values = ticks.T
             slope = (values[-1] - values[0]) / (at[-1] - at[0]) if len(at) > 1 else 1
             beyond = slope * (x - x.clip(at[0], at[-1]))
             yield np.column_stack([np.interp(x, at, values) + beyond, y])
@@ -53,12 +48,13 @@ class _Located(Dressed):
             if np.array_equal(np.interp(at, rows, self.all_x), values):
                 yield np.column_stack([np.interp(x, rows, self.all_x), y])
 
-    def _tick_values(self, panel: Panel) -> dict[float, float]:
+    def ticks(self, panel: Panel) -> np.ndarray:
+        """Rows of a position on the x axis and the value that its name stands for."""
         values = {}
         for position, name in panel.ticks.items():
             with suppress(ValueError):
                 values[position] = self.names.index(name) if self.names else float(name)
-        return values
+        return np.array(sorted(values.items()))
 
     def found_in(self, xy: np.ndarray) -> np.ndarray:
         return locate(self.xy, self.within, xy) >= 0
@@ -72,6 +68,13 @@ class _Located(Dressed):
 class Line(_Located):
     """A line or markers through these points; `x=None` for any."""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A year is a large number, but the next year is not close to it.
+        gaps = np.diff(self.xy[:, 0])
+        if len(gaps) and (np.all(gaps > 0) or np.all(gaps < 0)):
+            self.within[:, 0] = self.within[:, 0].clip(max=0.4 * np.median(abs(gaps)))
+
     def __str__(self) -> str:
         return self.called("line") + f" through {len(self.xy)} points"
 
@@ -79,15 +82,16 @@ class Line(_Located):
         return "line", self.xy
 
     def sightings(self, panel: Panel) -> Iterator[Sighting]:
+        ticks = self.ticks(panel)
         for series in panel.traces:
             if series.kind in BARS or len(series.xy) < min(2, len(self.xy)):
                 continue
-            readings = list(self.readings(series, panel))
+            readings = list(self.readings(series, ticks, panel.dated))
             if any(self._follows(xy, series) for xy in readings):
                 yield self.dressed(series, panel, "line")
             elif self.x is not None and self._follows(series.xy[:, ::-1], series):
                 yield SWAPPED
-            elif sighting := self._difference(readings[-1]):
+            elif sighting := self._difference(readings[-1], series):
                 yield replace(sighting, source=series)
 
     def _follows(self, xy: np.ndarray, series: Series) -> bool:
@@ -96,12 +100,15 @@ class Line(_Located):
             return self.x is not None and self.includes(xy)
         if self.x is None:
             level = len(xy) == 2 and series.kind in LINES and xy[0, 1] == xy[1, 1]
-            return self.close(np.full(len(y), xy[0, 1]) if level else _heights(xy), y)
+            return self.close(np.full(len(y), xy[0, 1]) if level else series.heights, y)
         if len(xy) == 2 < len(x) and series.kind in LINES:  # Such as `axhline`.
-            return self.close(np.interp(x, *xy[np.argsort(xy[:, 0])].T, np.nan, np.nan), y)
-        return len(xy) >= len(x) / 2 and bool(self.found_in(xy).all())
+            ends = xy[np.argsort(xy[:, 0])]
+            return self.close(np.interp(x, ends[:, 0], ends[:, 1], np.nan, np.nan), y)
+        # One point rules out most lines, far sooner than looking for all of them.
+        plausible = (abs(xy - self.xy[-1]) <= self.within[-1]).all(axis=1).any()
+        return bool(plausible and self.found_in(xy).all())
 
-    def _difference(self, xy: np.ndarray) -> Sighting | None:
+    def _difference(self, xy: np.ndarray, series: Series) -> Sighting | None:
         name, wanted = self.subject("line"), self.xy
         if len(xy) != len(wanted):
             if self.x is None or not 2 < len(xy) < len(wanted) or not self.includes(xy):
@@ -117,7 +124,7 @@ class Line(_Located):
         worst = np.argmax(abs(xy - wanted)[:, 1] - self.slack(wanted[:, 1]))
         if self.x is not None and not self.close(xy[:, 0], wanted[:, 0]):
             problem = f"{name} should pass through {_point(wanted[worst])}, and does not."
-            return Sighting(Likeness.SIMILAR, problem)
+            return Sighting(Likeness.SIMILAR, problem) if series.kind in LINES else None
         return _wrong_height(name, xy[worst], wanted[worst, 1])
 
 
@@ -138,7 +145,8 @@ class Points(_Located):
             return
         groups = [group for each in drawn for group in each.by_colour()]
         markers = joined(groups)
-        xy = max(self.readings(markers, panel), key=lambda xy: self.found_in(xy).sum())
+        readings = self.readings(markers, self.ticks(panel), panel.dated)
+        xy = max(readings, key=lambda xy: self.found_in(xy).sum())
         found = self.found_in(xy)
         if found.all():
             yield self._dressed(groups, xy, panel)
@@ -205,6 +213,8 @@ class Curve(Dressed):
         strokes = np.column_stack([at, np.interp(at, x, y)])
         exact = corners if len(corners) > 2 else strokes
         tight = self.atol + self.rtol * self.height
+        if series.kind not in LINES:  # Or noisy samples would pass for the curve fitted to them.
+            tight = min(tight, 0.01 * self.height)
         loose = tight + 0.08 * self.height
         if (worst := self._stray(exact, tight)) is not None:
             if series.kind not in LINES or not covered > 0.75 or x[-1] - x[0] > 3 * (end - start):
@@ -213,79 +223,21 @@ class Curve(Dressed):
         if covered < 0.85:
             ranges = f"{_span(x)}, and should run {_span(np.array(self.over))}"
             return Sighting(Likeness.SLIP, f"{name} runs {ranges}.")
-        if self._stray(strokes, loose) is not None:
+        if self._often_strays(strokes, loose):
             return Sighting(Likeness.SLIP, f"{name} needs more points to show its shape.")
         middles = (exact[1:] + exact[:-1]) / 2
-        if series.kind in LINES and self._stray(middles, loose) is not None:
+        if series.kind in LINES and self._often_strays(middles, loose):
             return Sighting(Likeness.SLIP, f"{name} zigzags: sort the points by x to join them.")
         return self.dressed(series, panel, "curve")
+
+    def _often_strays(self, xy: np.ndarray, limit: float) -> bool:
+        """A few points may be off, as those on the stroke across a jump are."""
+        return bool(np.mean(abs(xy[:, 1] - self._at(xy[:, 0])) <= limit) < 0.95)
 
     def _stray(self, xy: np.ndarray, limit: float) -> np.ndarray | None:
         """The point that is furthest from the curve, unless all are within the limit."""
         errors = abs(xy[:, 1] - self._at(xy[:, 0]))
         return None if np.all(errors <= limit) else xy[np.argmax(errors)]
-
-
-@dataclass(eq=False)
-class Bars(Dressed):
-    """Bars, a histogram, stems or a line with these heights, from left to right."""
-
-    heights: Any
-    up_to_scale: bool = field(default=False, kw_only=True)
-
-    def __post_init__(self) -> None:
-        self.heights = numbers(self.heights)
-
-    def __str__(self) -> str:
-        return self.called("bars").replace("the", f"the {len(self.heights)}", 1)
-
-    def sketch(self) -> tuple[str, np.ndarray]:
-        return "bars", np.column_stack([np.arange(len(self.heights)) + 1, self.heights])
-
-    def sightings(self, panel: Panel) -> Iterator[Sighting]:
-        for series in panel.traces:
-            heights = _heights(series.xy)
-            if any(self._fits(each, self.up_to_scale) for each in self._readings(series)):
-                yield self.dressed(series, panel, "bars")
-            elif len(heights) == len(self.heights):
-                yield replace(self._difference(heights, series), source=series)
-            elif series.kind in BARS and abs(len(heights) - len(self.heights)) == 1:
-                problem = f"There are {len(heights)} bars, not {len(self.heights)}."
-                yield Sighting(Likeness.SIMILAR, problem, series)
-
-    def _readings(self, series: Series) -> Iterator[np.ndarray]:
-        heights = _heights(series.xy)
-        yield heights
-        if series.kind == "lying bars":
-            yield heights[::-1]
-        if series.kind in LINES and len(heights) > 1:  # Steps repeat a height at one end.
-            yield heights[:-1] if heights[-1] == heights[-2] else heights
-            yield heights[1:] if heights[0] == heights[1] else heights
-
-    def _fits(self, heights: np.ndarray, up_to_scale: bool) -> bool:
-        """Empty bars may be left out, or added at the ends."""
-        wanted = self.heights
-        if up_to_scale and heights.any():
-            heights = heights * abs(wanted).sum() / abs(heights).sum()
-        if len(heights) > len(wanted):
-            return self.close(np.trim_zeros(heights), np.trim_zeros(wanted))
-        return self.close(heights, wanted) or self.close(heights, wanted[wanted != 0])
-
-    def _difference(self, heights: np.ndarray, series: Series) -> Sighting:
-        name, wanted = self.subject("bars"), self.heights
-        if self._fits(heights, up_to_scale=True):
-            factor = f"{abs(heights).sum() / abs(wanted).sum():.4g}"
-            problem = f"{name} have the right shape, but {factor} times the expected heights."
-            return Sighting(Likeness.SLIP, problem)
-        if self.close(np.sort(heights), np.sort(wanted)):
-            return Sighting(Likeness.SLIP, f"{name} have the right heights, in the wrong order.")
-        if series.kind not in BARS:
-            return Sighting(Likeness.NONE)
-        if self.up_to_scale:
-            return Sighting(Likeness.SIMILAR, f"{name} do not have the expected proportions.")
-        worst = np.argmax(abs(heights - wanted))
-        values = f"bar {worst + 1} is {heights[worst]:.6g}, not {wanted[worst]:.6g}"
-        return Sighting(Likeness.SIMILAR, f"{name} have the wrong heights: {values}.")
 
 
 def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
@@ -298,10 +250,6 @@ def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
     except (TypeError, ValueError):
         names = list(dict.fromkeys(map(str, values)))
         return numbers([names.index(str(value)) for value in values]), names
-
-
-def _heights(xy: np.ndarray) -> np.ndarray:
-    return xy[np.argsort(xy[:, 0], kind="stable"), 1]
 
 
 def _wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
