@@ -41,6 +41,9 @@ class Assignment:
     data_origin: str = ""  # "real" or "sample" where the assignment has a data set.
     confined: bool = True
     readable: tuple[str, ...] = ()  # Folders outside Python that student code may read.
+    neighbours: frozenset[str] = frozenset()  # Names that only the rest of its group defines.
+    draw: bool = True  # The audit saves the time of rendering figures,
+    stop_early: bool = False  # and of the tests after one that fails.
     secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
 
 
@@ -51,6 +54,7 @@ class Submission:
     student: str
     files: Files
     flags: tuple[str, ...] = ()  # Why some of it could not be taken in.
+    optional: bool = False  # An upload for a whole group, which need not answer this assignment.
 
 
 Status = Literal[
@@ -103,6 +107,8 @@ class Result:
     student: str
     notebooks: tuple[NotebookResult, ...]
     executed: dict[str, Json] = field(default_factory=dict)
+    absent: bool = False  # An optional submission held nothing for this assignment.
+    complete: bool = True  # False if the grader itself failed, so that the next run tries again.
 
     @property
     def marks(self) -> list[Mark]:

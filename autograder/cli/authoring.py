@@ -1,3 +1,106 @@
+"""Commands for writing and releasing assignments."""
+
+import textwrap
+from contextlib import closing
+
 import click
 
-COMMANDS: list[click.Command] = []
+from autograder.cli import options
+from autograder.errors import UserError
+
+_check = click.option("--check", is_flag=True, help="Change nothing; fail if anything is outdated.")
+
+
+@click.command()
+@options.assignment
+@_check
+def sync(name: str | None, check: bool) -> None:
+    """Fill the source notebooks' definitions from the solutions package."""
+    from autograder.authoring import sync
+    from autograder.course import Course
+
+    course = Course.load()
+    drifted = [path for each in course.select(name) for path in sync.sync(course, each, not check)]
+    if check and drifted:
+        raise UserError(f"{', '.join(p.name for p in drifted)} drifted. Run: autograder sync")
+    for path in drifted:
+        click.echo(f"Updated {path.relative_to(course.root)}")
+
+
+@click.command()
+@options.assignment
+@_check
+@click.option("--no-gradebook", is_flag=True, help="Leave the gradebook as it is.")
+def release(name: str | None, check: bool, no_gradebook: bool) -> None:
+    """Generate the student versions."""
+    from autograder.course import Course
+
+    course = Course.load()
+    names = course.select(name)
+    from autograder.authoring import release
+
+    if check:
+        if outdated := [path for each in names for path in release.outdated(course, each)]:
+            raise UserError(
+                f"{', '.join(p.name for p in outdated)}: outdated. Run: autograder release"
+            )
+        return
+    for each in names:
+        click.echo(f"Released {release.release(course, each)}")
+    if not no_gradebook:
+        from autograder.grading.reconcile import reconcile_sources
+
+        for note in reconcile_sources(course, names):
+            click.echo(note)
+
+
+@click.command()
+@options.assignment
+def data(name: str | None) -> None:
+    """Download the course's data sets into data/."""
+    from autograder import datasets
+    from autograder.course import Course
+
+    course = Course.load()
+    for path in datasets.download(course, course.select(name)):
+        click.echo(path)
+
+
+@click.command()
+@options.assignment
+@click.option("--mutations", is_flag=True, help="Also grade small changes to the model answer.")
+@click.option("--cell", help="Try the mistakes and mutations of this answer cell only.")
+@options.jobs
+@options.unconfined
+def audit(
+    name: str | None, mutations: bool, cell: str | None, jobs: int | None, unconfined: bool
+) -> None:
+    """Test the tests on right answers, the blank release and known mistakes."""
+    from autograder.assignment import load_assignment
+    from autograder.authoring.audit import Auditor
+    from autograder.course import Course
+    from autograder.grading.pool import LocalGraders
+
+    course = Course.load()
+    failed = []
+    with closing(LocalGraders(jobs)) as graders:
+        for each in course.select(name):
+            auditor = Auditor(course, load_assignment(course, each, not unconfined), graders)
+            auditor.try_answers(cell)
+            if mutations and not auditor.audit.failures:
+                auditor.try_mutations(cell)
+            found = auditor.audit
+            counts = ", ".join(f"{kind}: {count}" for kind, count in sorted(found.counts.items()))
+            click.echo(
+                f"{each} {'FAILED' if found.failures or found.survivors else 'passed'} ({counts})"
+            )
+            kinds = {"failure": found.failures, "survivor": found.survivors, "gap": found.gaps}
+            for kind, lines in kinds.items():
+                for line in lines:
+                    click.echo(textwrap.indent(f"{kind}: {line}", "  "))
+            failed += [each] if found.failures or found.survivors else []
+    if failed:
+        raise UserError(f"The audit failed for {', '.join(failed)}.")
+
+
+COMMANDS = [sync, release, data, audit]

@@ -1,0 +1,118 @@
+"""Checks that students see and run. They guide; hidden tests decide the mark."""
+
+import difflib
+import inspect
+import sys
+from typing import Any
+
+from autograder.checks import rules, slips
+from autograder.checks.compare import difference
+from autograder.checks.figures import capture
+from autograder.checks.figures.matching import require_outline
+from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame
+from autograder.checks.program import Program
+from autograder.checks.remote import undefined_name
+from autograder.checks.showing import kind_of, show
+from autograder.checks.verdicts import Failure
+from autograder.sandbox.expressions import Code
+from autograder.sandbox.values import plain
+
+capture.watch()
+
+
+def equal(actual: Any, expected: Any, **options: Any) -> None:
+    """Check that a value is the expected one, allowing for rounding and for a list or an array."""
+    what, actual, looseness = _first_argument(), plain(actual), Options(**options)
+    if difference(actual, expected, looseness):
+        raise slips.wrong_value(f"{what} is not right", actual, expected, looseness)
+    _passed(f"{what} is right")
+
+
+def holds(condition: Any, claim: str) -> None:
+    """Check a claim such as "each row sums to 1"."""
+    if not condition:
+        raise Failure(f"This should hold, but does not: {claim}.")
+    _passed(claim)
+
+
+def shape(value: Any, expected: Shape) -> None:
+    """Check the shape of an array, a list or a table. None stands for any length."""
+    what = _first_argument()
+    _passed(f"{what} has shape {_require_shape(what, value, expected)}")
+
+
+def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = None) -> None:
+    """Check that a variable exists, and has the given shape and columns."""
+    namespace = sys._getframe(1).f_globals
+    if name not in namespace or namespace[name] is ...:
+        others = [n for n in namespace if n != name and not n.startswith("_")]
+        raise undefined_name(name, difflib.get_close_matches(name, others, cutoff=0.9))
+    value = namespace[name]
+    if value is None:
+        raise Failure(f"`{name}` is None.", *slips.NOT_RETURNED)
+    if columns is not None:
+        _require_columns(f"`{name}`", value, columns)
+    if shape is not None:
+        _require_shape(f"`{name}`", value, shape)
+    _passed(f"`{name}` {'is defined' if shape is columns is None else 'has the right form'}")
+
+
+def figure(**outline: Any) -> None:
+    """Check that the latest figure has what the task asks for, such as `lines=2, legend=True`."""
+    _passed(f"the figure shows {require_outline(capture.latest(), **outline)}")
+
+
+def loops_only(function: Any) -> None:
+    """Check that a function and its helpers do their arithmetic in loops."""
+    rules.loops_only(_program(function), function.__name__)
+    _passed(f"`{function.__name__}` uses only loops")
+
+
+def compiled(function: Any) -> None:
+    """Check that numba has compiled a function, or a helper of it. Call the function first."""
+    namespace, name = sys._getframe(1).f_globals, function.__name__
+    helpers = rules.functions_behind(_program(function), name)[1:]
+    if not Code(rules.ANY_COMPILED)(function, *map(namespace.get, helpers)):
+        raise rules.not_compiled(name)
+    _passed(f"{_first_argument()} is compiled")
+
+
+def _passed(claim: str) -> None:
+    print(f"✓ {claim}")
+
+
+def _first_argument() -> str:
+    """The text of the first argument in the notebook's call of a check."""
+    import ast
+
+    import executing
+
+    call = executing.Source.executing(sys._getframe(2)).node
+    return f"`{ast.unparse(call.args[0])}`" if isinstance(call, ast.Call) and call.args else "It"
+
+
+def _require_shape(what: str, value: Any, expected: Shape) -> tuple[int, ...]:
+    found = getattr(value if hasattr(value, "shape") else as_numbers(value), "shape", None)
+    if found is None and isinstance(value, list | tuple) and len(expected) == 1:
+        found = (len(value),)
+    if found is not None and is_frame(value) and len(expected) == found[1] == 1:
+        found = found[:1]
+    if found is None or not has_shape(tuple(found), expected):
+        wanted = str(expected).replace("None", "any")
+        hint = slips.NOT_RETURNED if value is None else ()
+        raise Failure(f"{what} should have shape {wanted}, but is {kind_of(plain(value))}.", *hint)
+    return tuple(found)
+
+
+def _require_columns(what: str, value: Any, columns: list[Any]) -> None:
+    if not is_frame(value):
+        raise Failure(f"{what} should be a DataFrame, but is {kind_of(plain(value))}.")
+    present = list(map(str, value.columns))
+    if missing := [str(column) for column in columns if str(column) not in present]:
+        raise Failure(f"{what} lacks the columns {show(missing)}. It has {show(present)}.")
+
+
+def _program(function: Any) -> Program:
+    namespace = sys._getframe(2).f_globals
+    cells = namespace.get("In") or [inspect.getsource(sys.modules[function.__module__])]
+    return Program([(cell, True) for cell in cells])

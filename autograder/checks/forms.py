@@ -1,0 +1,202 @@
+"""Bringing a student's value into the form of the expected one: a list for an array, and so on."""
+
+import numbers
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.showing import kind_of, show
+from autograder.sandbox.values import is_a
+
+Shape = tuple[int | None, ...]  # None stands for any length.
+
+
+@dataclass(frozen=True)
+class Options:
+    """How loose a comparison is. `docs/checks.md` describes each."""
+
+    rtol: float = 1e-6
+    atol: float = 1e-9
+    flat: bool = False
+    up_to_sign: bool = False
+    any_order: bool = False
+    extra_columns: bool = False
+    view: Callable[[Any], Any] | None = None
+
+
+class Mismatch(Exception):
+    """Two values differ. The message is a clause about the student's: "it has shape (3,)"."""
+
+
+def is_frame(value: Any) -> bool:
+    return is_a(value, "pandas", "DataFrame")
+
+
+def is_series(value: Any) -> bool:
+    return is_a(value, "pandas", "Series")
+
+
+def has_shape(found: tuple[int, ...], wanted: Shape) -> bool:
+    sides = zip(found, wanted, strict=False)
+    return len(found) == len(wanted) and all(want in (None, side) for side, want in sides)
+
+
+def as_numbers(value: Any) -> np.ndarray | None:
+    """`value` as a numeric array, if it is a number or a regular nest of numbers."""
+    if is_frame(value) or is_series(value):
+        value = value.to_numpy()
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        value = value.tolist()
+    if not _only_numbers(value):
+        return None
+    try:
+        array = np.asarray(value)
+        return array.astype(float) if array.dtype == object else array
+    except (ValueError, TypeError, OverflowError):
+        return None
+
+
+def _only_numbers(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(type(item) in (int, float) or _only_numbers(item) for item in value)
+    if is_series(value) or isinstance(value, np.ndarray):
+        return value.dtype.kind in "biufc"
+    return isinstance(value, numbers.Number | np.bool_)
+
+
+def conform(actual: Any, template: Any, options: Options) -> Any:
+    """`actual` with the type, shape and labels of `template`. Both are plain data."""
+    if is_frame(template):
+        return _frame(actual, template, options)
+    if is_series(template):
+        return _series(actual, template, options)
+    if isinstance(template, dict):
+        return _mapping(actual, template, options)
+    if isinstance(template, set):
+        return set(map(label, _items(actual, len(template))))
+    if not isinstance(template, tuple) and (numeric := as_numbers(template)) is not None:
+        return _array(actual, numeric, options)
+    if isinstance(template, tuple | list | np.ndarray):
+        items = _items(actual, len(template))
+        if options.any_order:
+            return items
+        pairs = zip(items, template, strict=True)
+        conformed = [conform(item, model, options) for item, model in pairs]
+        return tuple(conformed) if isinstance(template, tuple) else conformed
+    return _single(actual, template)
+
+
+def label(key: Any) -> str:
+    """One spelling for 3, 3.0 and "3" as a key or a row's label."""
+    if isinstance(key, tuple):
+        return ", ".join(map(label, key))
+    if isinstance(key, float) and key.is_integer():
+        key = int(key)
+    return key if isinstance(key, str) else show(key)
+
+
+def _single(actual: Any, template: Any) -> Any:
+    if (is_series(actual) or isinstance(actual, np.ndarray)) and actual.size == 1:
+        actual = actual.item()
+    if not isinstance(actual, type(template)):
+        wanted = "text" if isinstance(template, str) else kind_of(template)
+        raise Mismatch(f"it is {kind_of(actual)}, not {wanted}")
+    return actual
+
+
+def _array(actual: Any, template: np.ndarray, options: Options) -> Any:
+    array = as_numbers(actual)
+    if array is None:
+        wanted = "a number" if template.ndim == 0 else f"numbers in shape {template.shape}"
+        raise Mismatch(f"it is {kind_of(actual)}, not {wanted}")
+    if template.ndim == 0:
+        if array.size != 1 or isinstance(actual, list | tuple):
+            raise Mismatch(f"it is {kind_of(actual)}, not a single number")
+        return array.item()
+    one_column = is_frame(actual) and template.ndim == 1 and array.shape[1] == 1
+    if (options.flat or one_column) and array.squeeze().shape == template.squeeze().shape:
+        return array.reshape(template.shape)
+    if array.shape != template.shape:
+        raise Mismatch(f"it has shape {array.shape}, not {template.shape}")
+    return array
+
+
+def _items(actual: Any, length: int) -> list[Any]:
+    if is_frame(actual):
+        actual = actual.iloc[:, 0] if actual.shape[1] == 1 else actual.to_numpy()
+    is_array = isinstance(actual, np.ndarray) and actual.ndim > 0
+    if not (is_array or is_series(actual) or isinstance(actual, list | tuple | set)):
+        raise Mismatch(f"it is {kind_of(actual)}, not a sequence of {length} items")
+    if len(actual) != length:
+        raise Mismatch(f"it has {len(actual)} items, not {length}")
+    return list(actual)
+
+
+def _positions(actual: Any, wanted: Any, noun: str, extra: bool = False) -> list[int]:
+    """Where each wanted label stands among the actual ones."""
+    have, need = list(map(label, actual)), list(map(label, wanted))
+    if have == need:
+        return list(range(len(need)))
+    where = {name: position for position, name in enumerate(have)}
+    if missing := [name for name in need if name not in where]:
+        raise Mismatch(f"it lacks the {noun} {show(missing)}; it has {show(have)}")
+    if not extra and (unwanted := sorted(where.keys() - set(need))):
+        raise Mismatch(f"it should not have the {noun} {show(unwanted)}")
+    if len(where) < len(have):
+        raise Mismatch(f"some of its {noun} occur twice")
+    return [where[name] for name in need]
+
+
+def _mapping(actual: Any, template: dict[Any, Any], options: Options) -> dict[Any, Any]:
+    if not (isinstance(actual, dict) or is_series(actual)):
+        raise Mismatch(f"it is {kind_of(actual)}, not a dict")
+    items = [item for _, item in actual.items()]
+    order = zip(template, _positions(actual.keys(), template, "keys"), strict=True)
+    return {key: conform(items[position], template[key], options) for key, position in order}
+
+
+def _rows(actual: Any, template: Any, options: Options) -> Any:
+    if len(actual) != len(template):
+        raise Mismatch(f"it has {len(actual)} rows, not {len(template)}")
+    numbered = np.array_equal(template.index, np.arange(len(template)))
+    if options.any_order or numbered:
+        return actual.set_axis(template.index)
+    order = _positions(actual.index, template.index, "row labels")
+    return actual.iloc[order].set_axis(template.index)
+
+
+def _series(actual: Any, template: Any, options: Options) -> Any:
+    series = type(template)
+    if is_frame(actual) and actual.shape[1] == 1:
+        actual = actual.iloc[:, 0]
+    elif isinstance(actual, dict):
+        actual = series(list(actual.values()), list(actual))
+    elif not is_series(actual):
+        actual = series(list(conform(actual, template.to_numpy(), options)), template.index)
+    return _numeric_like(_rows(actual, template, options), template, "it")
+
+
+def _frame(actual: Any, template: Any, options: Options) -> Any:
+    if is_series(actual) and template.shape[1] == 1:
+        actual = actual.to_frame(template.columns[0])
+    if not is_frame(actual):
+        raise Mismatch(f"it is {kind_of(actual)}, not a DataFrame")
+    order = _positions(actual.columns, template.columns, "columns", options.extra_columns)
+    frame = _rows(actual.iloc[:, order].set_axis(template.columns, axis=1), template, options)
+    for position, dtypes in enumerate(zip(frame.dtypes, template.dtypes, strict=True)):
+        if dtypes[0] != dtypes[1]:
+            what = f"its column {template.columns[position]!r}"
+            column = _numeric_like(frame.iloc[:, position], template.iloc[:, position], what)
+            frame.isetitem(position, column)
+    return frame
+
+
+def _numeric_like(column: Any, template: Any, what: str) -> Any:
+    if template.dtype.kind not in "biufc" or column.dtype.kind in "biufc":
+        return column
+    values = as_numbers(column)
+    if values is None or values.ndim != 1:
+        raise Mismatch(f"{what} holds something other than numbers")
+    return type(column)(values, column.index)

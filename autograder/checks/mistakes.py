@@ -1,0 +1,118 @@
+"""Known wrong answers, and versions of the reference that make them."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from types import FunctionType, ModuleType
+from typing import Any
+
+from autograder.checks.verdicts import Failure, NotAttempted
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """An edit of the model answer that students really make. See `docs/checks.md`."""
+
+    name: str
+    cell: str = field(kw_only=True)
+    edit: dict[str, str] = field(kw_only=True)
+    hint: str = field(kw_only=True)
+    gives: Function | None = field(kw_only=True, default=None)
+    says: str = field(kw_only=True, default="")
+
+    def fits(self, source: str) -> bool:
+        return all(old in source for old in self.edit)
+
+    def apply(self, source: str) -> str:
+        for old, new in self.edit.items():
+            source = source.replace(old, new)
+        return source
+
+    def explain(self, failure: Failure) -> Failure:
+        failure.finding = replace(failure.finding, hint=self.hint, mistake=self.name)
+        return failure
+
+    def version_of(self, reference: Function | None) -> Function | None:
+        """What takes the place of `reference` under this mistake, if that is known."""
+        if self.gives or self.says or reference is None:
+            return self.gives
+        target = inspect.unwrap(getattr(reference, "func", reference))
+        name = getattr(target, "__name__", "")
+        return _rebound(reference, lambda module: _edited(module, self, name))
+
+
+@contextmanager
+def hinting(mistakes: Iterable[Mistake]) -> Iterator[None]:
+    """Give a failure the hint of the first mistake whose `says` text it contains."""
+    try:
+        yield
+    except Failure as failure:
+        mistakes = list(mistakes)
+        explained = any(mistake.hint == failure.finding.hint for mistake in mistakes)
+        for mistake in [] if explained or isinstance(failure, NotAttempted) else mistakes:
+            if mistake.says and mistake.says in failure.finding.message:
+                raise mistake.explain(failure) from None
+        raise
+
+
+def with_helpers(reference: Function, helpers: dict[str, Any]) -> Function | None:
+    """`reference`, calling `helpers` in place of its module's functions of those names."""
+
+    def patched(module: ModuleType) -> ModuleType:
+        copy = _run_module(module, inspect.getsource(module))
+        vars(copy).update(helpers)
+        return copy
+
+    return _rebound(reference, patched)
+
+
+def _rebound(function: Any, swap: Callable[[ModuleType], ModuleType | None]) -> Function | None:
+    """`function` as it would be with the reference's modules swapped. None if none is."""
+    if isinstance(function, partial):
+        inner = _rebound(function.func, swap)
+        return inner and partial(inner, *function.args, **function.keywords)
+    home = sys.modules.get(getattr(function, "__module__", ""))
+    if home and _is_reference(home) and getattr(home, function.__name__, None) is function:
+        return getattr(swap(home), function.__name__, None)
+    if not isinstance(function, FunctionType):
+        return None
+    used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
+    swapped = {name: new for name, old in used.items() if _is_reference(old) and (new := swap(old))}
+    namespace = function.__globals__ | swapped
+    copy = FunctionType(
+        function.__code__, namespace, None, function.__defaults__, function.__closure__
+    )
+    return copy if swapped else None
+
+
+def _is_reference(value: Any) -> bool:
+    return isinstance(value, ModuleType) and value.__name__.startswith("solutions.")
+
+
+@lru_cache(maxsize=512)
+def _edited(module: ModuleType, mistake: Mistake, name: str) -> ModuleType | None:
+    """A copy of `module` with the mistake made in the definition `name`, or else anywhere."""
+    source = inspect.getsource(module)
+    target = inspect.unwrap(getattr(module, name, module))
+    definition = inspect.getsource(target) if inspect.getmodule(target) is module else source
+    for part in (definition, source):
+        if mistake.fits(part):
+            return _run_module(module, source.replace(part, mistake.apply(part)))
+    return None
+
+
+def _run_module(original: ModuleType, source: str) -> ModuleType:
+    module = ModuleType(original.__name__)
+    module.__file__ = original.__file__
+    exec(_compiled(source, str(original.__file__)), vars(module))
+    return module
+
+
+@lru_cache(maxsize=64)
+def _compiled(source: str, filename: str) -> Any:
+    return compile(source, filename, "exec")

@@ -1,0 +1,112 @@
+"""Rules about how an answer is written: with loops or without, with which libraries."""
+
+import ast
+import sys
+from collections.abc import Iterable, Iterator
+
+from autograder.checks.program import Program, dotted
+from autograder.checks.verdicts import Failure
+
+_LOOPS = (ast.For, ast.While, ast.comprehension)
+_LOOPS_IN_DISGUISE = ["numpy.vectorize", "numpy.apply_along_axis", "numpy.frompyfunc"]
+_ALLOCATION = """array asarray ascontiguousarray asfortranarray empty empty_like zeros zeros_like
+    ones full shape size ndim arange ndindex ndarray transpose dtype result_type promote_types
+    float32 float64 double int32 int64 typing"""
+_WITH_LOOPS = ["numba", "typing", "itertools", *(f"numpy.{name}" for name in _ALLOCATION.split())]
+_PLAIN_METHODS = frozenset(
+    {"append", "extend", "insert", "tolist", "item", "copy", "astype", "fill", "format"}
+    | {"reshape", "transpose", "ravel", "flatten"}
+)
+_INDIRECTION = frozenset({"eval", "exec", "getattr", "globals", "vars", "__import__"})
+
+# An expression for the sandbox: has numba compiled one of these objects to machine code?
+ANY_COMPILED = "lambda *found: any(getattr(f, 'nopython_signatures', None) for f in found)"
+
+
+def loops_only(program: Program, name: str) -> None:
+    nodes = program.code_of(name)
+    libraries = [f"`{n}`" for n in sorted(program.references(nodes)) if not _within(n, _WITH_LOOPS)]
+    if shortcut := next(_shortcuts(program, nodes), None) or next(iter(libraries), None):
+        raise Failure(
+            f"`{name}` may use only loops and arithmetic on numbers, but uses {shortcut}."
+        )
+    if not any(isinstance(node, _LOOPS) for node in nodes):
+        raise Failure(f"`{name}` must do its work in loops, but has none.")
+
+
+def _shortcuts(program: Program, nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.MatMult():
+                yield "`@`"
+            case ast.BinOp(left, _, right) if _is_slice(left) or _is_slice(right):
+                yield f"arithmetic on whole rows or columns, in `{ast.unparse(node)}`"
+            case ast.Call(ast.Name("sum"), [ast.BinOp(), *_]):
+                yield f"arithmetic on whole rows or columns, in `{ast.unparse(node)}`"
+            case ast.Call(ast.Attribute(base, method)) if not program.is_imported(base):
+                if method not in _PLAIN_METHODS:
+                    yield f"`.{method}()`"
+            case ast.Name(name) if name in _INDIRECTION:
+                yield f"`{name}`"
+
+
+def _is_slice(node: ast.AST) -> bool:
+    parts = ast.walk(node.slice) if isinstance(node, ast.Subscript) else []
+    return any(isinstance(part, ast.Slice) for part in parts)
+
+
+def no_loops(program: Program, name: str) -> None:
+    nodes = program.code_of(name)
+    hidden = any(_within(found, _LOOPS_IN_DISGUISE) for found in program.references(nodes))
+    if hidden or any(isinstance(node, _LOOPS) or dotted(node) == "map" for node in nodes):
+        raise Failure(
+            f"`{name}` must work on whole arrays, but it or a helper loops in Python.",
+            "Comprehensions, `map` and `np.vectorize` are loops too. Let broadcasting do the work.",
+            "not vectorised",
+        )
+
+
+def uses(program: Program, name: str | None, wanted: tuple[str, ...]) -> None:
+    if not any(_within(found, wanted) for found in mentions(program, name)):
+        raise Failure(f"{_subject(name)} must use {' or '.join(f'`{w}`' for w in wanted)}.")
+
+
+def avoids(program: Program, name: str | None, banned: tuple[str, ...]) -> None:
+    for found in sorted(mentions(program, name)):
+        if _within(found, banned):
+            raise Failure(f"{_subject(name)} must not use `{found}`.")
+
+
+def imports_only(program: Program, allowed: tuple[str, ...]) -> None:
+    free = {*allowed, *sys.stdlib_module_names, "autograder", "IPython", "mpl_toolkits"}
+    for found in sorted(program.references(program.code_of(None))):
+        if not _within(found, free):
+            raise Failure(f"Only {' and '.join(allowed)} are allowed here, but you use `{found}`.")
+
+
+def functions_behind(program: Program, name: str) -> list[str]:
+    """`name`, and the global functions that it reaches."""
+    called = {dotted(node.func) for node in program.code_of(name) if isinstance(node, ast.Call)}
+    return [name, *sorted(n for n in called if n.isidentifier() and program.defines(n))]
+
+
+def not_compiled(name: str) -> Failure:
+    return Failure(
+        f"`{name}` was not compiled by numba.",
+        "Put `@njit` on the function that holds the loops.",
+        "not compiled",
+    )
+
+
+def mentions(program: Program, name: str | None) -> set[str]:
+    """Library names in full, and methods as ".groupby"."""
+    nodes = program.code_of(name)
+    return program.references(nodes) | {f".{n.attr}" for n in nodes if isinstance(n, ast.Attribute)}
+
+
+def _within(name: str, scopes: Iterable[str]) -> bool:
+    return any(name == scope or name.startswith(f"{scope}.") for scope in scopes)
+
+
+def _subject(name: str | None) -> str:
+    return f"`{name}`" if name else "Your code"

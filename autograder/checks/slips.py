@@ -1,0 +1,61 @@
+"""Slips that look the same in every assignment."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import choices_of, difference
+from autograder.checks.forms import Options, as_numbers
+from autograder.checks.showing import labelled, show
+from autograder.checks.verdicts import Failure
+
+Slip = tuple[str, str]  # A hint, and the slip's name.
+
+PRINTED = (
+    "Your function prints its result but does not return it. Use `return`.",
+    "printed but not returned",
+)
+NOT_RETURNED = ("The result is None. Is a `return` missing?", "nothing returned")
+MODIFIED = ("Work on a copy, so that the caller's data stay as they were.", "input modified")
+
+
+def wrong_value(
+    headline: str, actual: Any, expected: Any, options: Options, call: str = "", printed: str = ""
+) -> Failure:
+    """The failure for a value that differs, with a hint if the difference is a common slip."""
+    lines = {"called": call} if call else {}
+    details = labelled(**lines, expected=show(expected), got=show(actual))
+    message = f"{headline}: {difference(actual, expected, options)}.\n{details}"
+    if actual is None:
+        return Failure(message, *(PRINTED if printed.strip() else NOT_RETURNED))
+    return Failure(message, *_numeric_slip(actual, choices_of(expected)[0], options))
+
+
+def _numeric_slip(actual: Any, expected: Any, options: Options) -> Slip:
+    have, need = as_numbers(actual), as_numbers(expected)
+    options = replace(options, view=None, any_order=False)
+
+    def fits(candidate: np.ndarray) -> bool:
+        return difference(candidate, need, options) is None
+
+    if have is None or need is None or fits(have):
+        return "", ""
+    if have.ndim == 2 and fits(have.T):
+        return "Your result is transposed: its rows should be its columns.", "transposed"
+    if have.ndim and (fits(have[::-1]) or fits(have[..., ::-1])):
+        return "The values are right, but in reverse order.", "reversed order"
+    if have.shape == need.shape and (factor := _factor(have, need)) and fits(have / factor):
+        hint = f"Your result is {factor:.6g} times the right one. Look for a constant or a sign."
+        return hint, "off by a constant factor"
+    return "", ""
+
+
+def _factor(have: np.ndarray, need: np.ndarray) -> float:
+    """The multiple of `need` that `have` may be, or 0. Any one number is a multiple of another."""
+    with np.errstate(all="ignore"):
+        factor = float(np.real(np.sum(have * 1.0 * need) / np.sum(need * 1.0 * need)))
+    telling = (
+        np.unique(need[need != 0]).size > 1 or np.isclose(factor, [-1, 0.01, 0.5, 2, 100]).any()
+    )
+    return factor if np.isfinite(factor) and telling else 0

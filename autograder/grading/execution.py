@@ -1,0 +1,119 @@
+"""Running one rebuilt notebook and scoring its tests."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from autograder.grading import inert, plain_tests
+from autograder.intake.work import Cell, Statement, Work
+from autograder.model import Assignment, Finding, Json, Mark
+from autograder.notebooks import Blueprint, Slot
+from autograder.sandbox.process import Step
+from autograder.sandbox.supervisor import Stopped
+from autograder.sandbox.workspace import Workspace
+
+if TYPE_CHECKING:
+    from autograder.grading.hidden_tests import HiddenTests
+
+MAX_OUTPUT_CHARACTERS = 40 * 2**20  # Kept for one notebook.
+MAX_STOPS = 10  # Each costs a time limit and a replay.
+
+
+class Execution:
+    def __init__(
+        self,
+        assignment: Assignment,
+        blueprint: Blueprint,
+        work: Work,
+        workspace: Workspace,
+        hidden: "HiddenTests | None",
+    ) -> None:
+        self.assignment, self.blueprint, self.work = assignment, blueprint, work
+        self.workspace, self.hidden = workspace, hidden
+        self.marks: dict[Slot, Mark] = {}
+        self.flags: list[str] = []
+        self._room = MAX_OUTPUT_CHARACTERS
+        self._student_began = False
+        self._broken_setup = False
+
+    def run(self) -> None:
+        for statement in self.work.statements:
+            slot = statement.cell.slot
+            if self.workspace.stops > MAX_STOPS:
+                self.flags.append(f"Grading gave up after the code was stopped {MAX_STOPS} times.")
+                break
+            if slot and slot.role == "test":
+                self.marks[slot] = mark = self._in_context(slot, self._test(slot, statement))
+                if self.assignment.stop_early and mark.status != "passed":
+                    break
+            elif statement.cell.runs:
+                self._code(statement)
+        self.flags += self.hidden.faults if self.hidden else []
+
+    def _code(self, statement: Statement) -> None:
+        cell = statement.cell
+        self._student_began |= cell.own or cell.role == "answer"
+        outputs = self._execute(Step(statement.source, cell.own, statement.flush))
+        self._keep(cell, outputs)
+        if self.hidden:
+            self.hidden.ran.append((statement.source, cell.own))
+        if not self._student_began and (error := _error_in(outputs)):
+            self._broken_setup = True
+            self.flags.append(f"The instructor's own setup failed with {error}.")
+
+    def _test(self, slot: Slot, statement: Statement) -> Mark:
+        if slot.skipped:
+            return plain_tests.undecided(slot, "The source notebook says to skip this test.")
+        if self.hidden:
+            if preparation := self.hidden.preparation(slot):
+                self._execute(Step(preparation, own=False))
+            return self.hidden.run(slot)
+        outputs = self._execute(Step(statement.source, own=False))
+        self._keep(statement.cell, outputs)
+        modules = {name.removesuffix(".py") for name in self.assignment.files}
+        return plain_tests.score(slot, outputs, modules)
+
+    def _execute(self, step: Step) -> list[Json]:
+        try:
+            reply = self.workspace.run(step)
+        except Stopped as stop:
+            return [_error("Stopped", f"The code {stop}.")]
+        outputs = inert.outputs(reply.get("outputs"))
+        if reply.get("raised") and not _error_in(outputs):
+            outputs.append(_error("Error", "The cell failed."))
+        return outputs
+
+    def _keep(self, cell: Cell, outputs: list[Json]) -> None:
+        for output in outputs:
+            texts = [
+                output.get("text", ""),
+                *output.get("traceback", []),
+                *output.get("data", {}).values(),
+            ]
+            self._room -= sum(map(len, texts))
+            if self._room > 0:
+                cell.outputs.append(output)
+
+    def _in_context(self, slot: Slot, mark: Mark) -> Mark:
+        """Tell a failure that is not the student's, and one that an error in the answer explains."""
+        if mark.status in ("passed", "unclear"):
+            return mark
+        if self._broken_setup:
+            return plain_tests.undecided(slot, "The notebook's setup failed. A marker will look.")
+        question = self.blueprint.question_of[slot]
+        answer = next(
+            (cell for cell in self.work.cells if question and cell.slot is question), None
+        )
+        error = _error_in(answer.outputs) if answer and answer.own else ""
+        if mark.status == "blank" and error and not error.startswith("NotImplementedError"):
+            finding = Finding(f"Your cell stopped with {error}", mistake="error in the cell")
+            return replace(mark, status="failed", findings=(finding,))
+        return mark
+
+
+def _error(name: str, message: str) -> Json:
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": [message]}
+
+
+def _error_in(outputs: list[Json]) -> str:
+    errors = (item for item in outputs if item["output_type"] == "error")
+    return next((f"{item['ename']}: {item['evalue'][:300]}".rstrip(": ") for item in errors), "")

@@ -1,0 +1,78 @@
+"""The notebook that goes into `autograded/`, for formgrader and the feedback page."""
+
+import re
+from collections.abc import Iterator
+
+from autograder.grading import inert
+from autograder.intake.work import Cell, Work
+from autograder.model import Json, Mark, NotebookResult
+from autograder.notebooks import Blueprint, grading_of
+
+_TIMING = re.compile(r"\d ?(?:[nµμum]?s|seconds?)\b|Wall time|faster")
+_MAX_SUBMITTED_TEXT = 4000
+
+
+def assemble(blueprint: Blueprint, work: Work | None, result: NotebookResult) -> Json:
+    cells = work.cells if work else [Cell.of(slot) for slot in blueprint.slots]
+    marks = {mark.grade_id: mark for mark in result.marks}
+    has_markers = any(slot.role != "test" for slot in blueprint.graded)
+    saved = [_cell(blueprint, cell, marks, has_markers) for cell in cells]
+    return {
+        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(saved)],
+        "metadata": {
+            k: v for k, v in blueprint.metadata.items() if k in ("kernelspec", "language_info")
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def _cell(blueprint: Blueprint, cell: Cell, marks: dict[str, Mark], has_markers: bool) -> Json:
+    slot = cell.slot
+    saved: Json = {"cell_type": cell.kind, "source": cell.text, "metadata": {}}
+    if slot and slot.grade_id:
+        saved["metadata"]["nbgrader"] = grading_of(slot.released) | grading_of(slot.cell)
+    if slot and not cell.own and slot.role != "answer":
+        # What the student received, since the instructor's version may hold a secret.
+        saved["metadata"]["autograder"] = {"released": slot.stub} if slot.stub != cell.text else {}
+    if cell.kind != "code":
+        theirs = slot.released.get("attachments", {}) if slot and not cell.own else {}
+        if attachments := theirs or inert.attachments(cell.attachments):
+            saved["attachments"] = attachments
+        secret = slot and slot.role == "task" and blueprint.judged
+        text = slot.stub if slot and secret else cell.text
+        return saved | {"source": inert.markdown(text) if cell.own else text}
+    outputs = cell.outputs
+    if slot and slot.role == "test":
+        if blueprint.judged:
+            saved["source"], outputs = slot.visible, list(_verdict(marks[slot.grade_id]))
+    elif has_markers:
+        outputs = outputs + _as_submitted(cell)
+    return saved | {"outputs": outputs, "execution_count": None}
+
+
+def _verdict(mark: Mark) -> Iterator[Json]:
+    sign = {"passed": "✓", "unclear": "?"}.get(mark.status, "✗")
+    score = "To be marked" if mark.score is None else f"{mark.score:g} of {mark.points:g} points"
+    lines = [f"{sign} {score}"]
+    for finding in mark.findings:
+        lines += [finding.message, *([f"Hint: {finding.hint}"] if finding.hint else [])]
+    yield {"output_type": "stream", "name": "stdout", "text": "\n".join(lines) + "\n"}
+    for picture in filter(None, (finding.picture for finding in mark.findings)):
+        yield inert.display({"image/png": picture, "text/plain": "What was expected"})
+
+
+def _as_submitted(cell: Cell) -> list[Json]:
+    """The figures and timings that the student saw, which their written answers discuss."""
+    kept = []
+    for output in inert.outputs(cell.submitted_outputs):
+        if "text" in output and (
+            not cell.runs or _TIMING.search(output["text"][:_MAX_SUBMITTED_TEXT])
+        ):
+            kept.append(
+                inert.display({"text/plain": output["text"][:_MAX_SUBMITTED_TEXT]}, submitted=True)
+            )
+        elif "data" in output and (not cell.runs or "image/png" in output["data"]):
+            kept.append(inert.display(output["data"], submitted=True))
+    label = "Above, as regenerated. Below, as submitted:" if cell.outputs else "As submitted:"
+    return [inert.caption(label, submitted=True), *kept] if kept else []

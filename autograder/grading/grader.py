@@ -1,0 +1,143 @@
+"""Grading one submission: plain data in, plain data out, and no database."""
+
+import traceback
+from contextlib import closing
+from pathlib import Path, PurePosixPath
+
+from autograder.errors import UserError
+from autograder.grading import graded_notebook, marking
+from autograder.grading.execution import Execution
+from autograder.intake.finding import Found, find_work
+from autograder.intake.folder import printable
+from autograder.intake.work import Work
+from autograder.model import Assignment, Files, NotebookResult, Result, Submission
+from autograder.notebooks import Blueprint
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.workspace import Workspace
+
+_NOT_WORK = ("timestamp.txt", "submission_secret.txt")
+
+
+class Grader:
+    """Holds a warm parent and one assignment's reference. It needs a process of its own."""
+
+    def __init__(self) -> None:
+        self.launcher = Launcher()
+        self.data = Path()
+
+    def load(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.blueprints = [Blueprint(master) for master in assignment.masters]
+        self.launcher.warm({name for blueprint in self.blueprints for name in blueprint.libraries})
+        if judged := [blueprint for blueprint in self.blueprints if blueprint.judged]:
+            from autograder.grading.hidden_tests import load_reference
+
+            modules = {name for blueprint in judged for name in blueprint.hidden_imports}
+            self.data = load_reference(assignment, modules, self.launcher.folder)
+
+    def grade(self, submission: Submission) -> Result:
+        try:
+            return self._grade(submission)
+        except (UserError, OSError):  # The machine's trouble, which would hit everyone.
+            raise
+        except Exception as error:
+            traceback.print_exc()
+            return broken(self.blueprints, submission, repr(error)[:300])
+
+    def _grade(self, submission: Submission) -> Result:
+        handed_in = {
+            name: content
+            for name, content in submission.files.items()
+            if name not in _NOT_WORK and (name not in self.assignment.files)
+        }
+        finds = [
+            find_work(blueprint, handed_in, self.blueprints, self.assignment.neighbours)
+            for blueprint in self.blueprints
+        ]
+        nothing_found = not any(found.work or found.flags for found in finds)
+        results, executed = [], {}
+        for blueprint, found in zip(self.blueprints, finds, strict=True):
+            flags = [*submission.flags, *found.flags]
+            if found.work:
+                result = self._run(blueprint, found.work, self._files(submission, found), flags)
+            elif found.flags:
+                result = marking.unreadable(blueprint, flags)
+            elif nothing_found and submission.optional:
+                result = marking.not_handed_in(blueprint, [])
+            else:
+                result = _missing(blueprint, handed_in, finds, flags)
+            results.append(result)
+            executed[blueprint.name] = graded_notebook.assemble(blueprint, found.work, result)
+        absent = nothing_found and submission.optional
+        return Result(submission.student, tuple(results), executed, absent=absent)
+
+    def _files(self, submission: Submission, found: Found) -> Files:
+        """The sandbox's folder: what lay beside the student's work, under the instructor's files."""
+        home = PurePosixPath(found.name).parent
+        own = {
+            str(
+                path.relative_to(home)
+                if (path := PurePosixPath(name)).is_relative_to(home)
+                else path
+            ): content
+            for name, content in sorted(
+                submission.files.items(), key=lambda item: item[0].count("/")
+            )
+            if name not in _NOT_WORK and not name.endswith(".ipynb")
+        }
+        # An instructor's copy of a file that students edit holds the answers.
+        theirs = {
+            n: c for n, c in self.assignment.files.items() if n not in self.assignment.editable
+        }
+        return overlay(own, theirs)
+
+    def _run(
+        self, blueprint: Blueprint, work: Work, files: Files, flags: list[str]
+    ) -> NotebookResult:
+        with closing(Workspace(self.launcher, self.assignment, files)) as workspace:
+            hidden = None
+            if blueprint.judged:
+                from autograder.grading.hidden_tests import HiddenTests
+
+                hidden = HiddenTests(blueprint, files, workspace, self.data)
+            execution = Execution(self.assignment, blueprint, work, workspace, hidden)
+            execution.run()
+        return marking.result_of(blueprint, work, execution.marks, flags + execution.flags)
+
+
+def overlay(lower: Files, upper: Files) -> Files:
+    """Both sets of files as one tree. Where a name is a file and a folder, `upper` or the folder wins."""
+
+    def folders(files: Files) -> set[str]:
+        return {
+            str(parent) for name in files if "/" in name for parent in PurePosixPath(name).parents
+        }
+
+    taken = folders(lower) | folders(upper)
+    kept = {
+        name: content
+        for name, content in lower.items()
+        if name not in taken and not folders({name: content}) & upper.keys()
+    }
+    return kept | upper
+
+
+def _missing(
+    blueprint: Blueprint, files: Files, finds: list[Found], flags: list[str]
+) -> NotebookResult:
+    """A zero only if every file is accounted for by the assignment's other notebooks."""
+    others = sorted(files.keys() - {found.name for found in finds})
+    if not others and not flags and any(found.work for found in finds):
+        return marking.not_handed_in(blueprint, [f"{blueprint.name}.ipynb was not handed in."])
+    listed = ", ".join(map(printable, others[:5])) or "no files of the student's"
+    cause = f"No notebook or script answers {blueprint.name}.ipynb. The submission has: {listed}."
+    return marking.unreadable(blueprint, [*flags, cause])
+
+
+def broken(blueprints: list[Blueprint], submission: Submission, cause: str) -> Result:
+    """The result when the grader itself fails: everything goes to a marker, and is tried again."""
+    flags = [f"The grader failed on this submission: {cause}"]
+    results = [marking.unreadable(blueprint, flags) for blueprint in blueprints]
+    pairs = zip(blueprints, results, strict=True)
+    executed = {b.name: graded_notebook.assemble(b, None, result) for b, result in pairs}
+    return Result(submission.student, tuple(results), executed, complete=False)

@@ -1,0 +1,148 @@
+"""Running hidden regions in the judge's process, against a sandbox."""
+
+import ast
+import importlib
+import signal
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from autograder import syntax
+from autograder.checks import memo
+from autograder.checks.program import Program
+from autograder.checks.session import Session, judging
+from autograder.checks.verdicts import Failure, NotAttempted, Unclear
+from autograder.grading.plain_tests import mark_for, undecided
+from autograder.model import Assignment, Files, Finding, Json, Mark
+from autograder.notebooks import Blueprint, Slot
+from autograder.sandbox.scratch import remove_tree, write_files
+from autograder.sandbox.supervisor import Stopped
+from autograder.sandbox.workspace import Workspace
+
+_OWN_CPU_SECONDS = 60  # For the judge's side of one region, so that no test can hang a run.
+
+
+def load_reference(assignment: Assignment, modules: set[str], folder: Path) -> Path:
+    """Make `solutions` this assignment's copy in `folder`. Returns the folder of its data files."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "solutions"]:
+        del sys.modules[name]
+    memo.forget_all()
+    for earlier in folder.glob("course-*"):
+        sys.path.remove(str(earlier))
+        remove_tree(earlier)
+    course = Path(tempfile.mkdtemp(prefix="course-", dir=folder))
+    package = {} if "solutions.py" in assignment.reference else {"solutions/__init__.py": b""}
+    data = {f"files/{name}": content for name, content in assignment.files.items()}
+    write_files(course, package | assignment.reference | data)
+    sys.path.insert(0, str(course))
+    for module in sorted(modules):
+        with suppress(Exception):  # It fails again in the region, where it is reported.
+            importlib.import_module(module)
+    return course / "files"
+
+
+def _checks(statement: ast.stmt) -> bool:
+    return not isinstance(statement, syntax.Definition) and "check" in syntax.used_by(statement)
+
+
+class HiddenTests:
+    """The hidden regions of one notebook, for one student."""
+
+    def __init__(
+        self, blueprint: Blueprint, files: Files, workspace: Workspace, data: Path
+    ) -> None:
+        self.blueprint, self.files = blueprint, files
+        self.workspace, self.data = workspace, data
+        self.namespace: dict[str, Any] = {"__name__": "__main__"}
+        self.ran: list[tuple[str, bool]] = []
+        self.faults: list[str] = []
+
+    @staticmethod
+    @cache
+    def preparation(slot: Slot) -> str:
+        """The visible statements of a test cell that define names. Students may rely on those."""
+        kept = [
+            s for s in syntax.statements(slot.visible) if syntax.defined_by(s) and not _checks(s)
+        ]
+        return "\n".join(map(ast.unparse, kept))
+
+    def run(self, slot: Slot) -> Mark:
+        if not slot.hidden.strip():
+            return self._fault(slot, "it has no hidden region")
+        with self.workspace.questioning() as ask:
+            lost: list[tuple[float, AssertionError]] = []
+            session = Session(
+                _failing(ask), self.workspace.cpu_time, self._program, self.data, lost
+            )
+            try:
+                with judging(session), _cpu_limit():
+                    exec(_compiled(slot), self.namespace)
+            except AssertionError as failure:
+                lost.append((1, failure))
+            except Unclear as doubt:
+                return undecided(slot, f"{doubt} A marker will look at it.".strip())
+            except Exception as error:
+                return self._fault(slot, _summary(error))
+        return _mark(slot, lost)
+
+    def _program(self) -> Program:
+        helpers = {n[:-3]: c for n, c in self.files.items() if n.endswith(".py") and "/" not in n}
+        imported = {m for source, _ in self.ran for m in syntax.imported_modules(source)}
+        texts = {name: helpers[name].decode(errors="replace") for name in imported & helpers.keys()}
+        return Program(self.ran, texts, self.blueprint.all_asked)
+
+    def _fault(self, slot: Slot, cause: str) -> Mark:
+        self.faults.append(f"The test {slot.grade_id} broke: {cause}.")
+        return undecided(slot, "This test could not be run. A marker will look at your answer.")
+
+
+@cache
+def _compiled(slot: Slot) -> Any:
+    return compile(slot.hidden, f"<{slot.grade_id}>", "exec")
+
+
+def _failing(ask: Any) -> Any:
+    def ask_or_fail(request: Json) -> Any:
+        try:
+            return ask(request)
+        except Stopped as stop:
+            raise Failure(f"Your code {stop}, and was stopped.", mistake="past a limit") from None
+
+    return ask_or_fail
+
+
+@contextmanager
+def _cpu_limit() -> Iterator[None]:
+    def expire(*_: object) -> None:
+        raise TimeoutError(f"the judge needed more than {_OWN_CPU_SECONDS} seconds")
+
+    signal.signal(signal.SIGPROF, expire)
+    signal.setitimer(signal.ITIMER_PROF, _OWN_CPU_SECONDS, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _summary(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {str(error)[:300]} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+def _mark(slot: Slot, lost: list[tuple[float, AssertionError]]) -> Mark:
+    findings = [
+        failure.finding
+        if isinstance(failure, Failure)
+        else Finding(str(failure) or "A hidden test failed.")
+        for _, failure in lost
+    ]
+    share = max(0.0, round(1 - sum(share for share, _ in lost), 12))
+    mark = mark_for(slot, share, tuple(dict.fromkeys(findings)))
+    is_blank = share == 0 and all(isinstance(failure, NotAttempted) for _, failure in lost)
+    return replace(mark, status="blank") if is_blank else mark

@@ -1,0 +1,54 @@
+"""A judge's process. It takes assignments and submissions from its standard input."""
+
+import os
+import pickle
+import queue
+import sys
+import threading
+from typing import Any, BinaryIO
+
+from autograder.errors import UserError
+from autograder.model import Assignment
+
+
+def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any], grader: Any) -> None:
+    """End at once, even in the middle of a job, when the command that started us has gone."""
+    try:
+        while True:
+            inbox.put(pickle.load(orders))
+    finally:
+        try:
+            grader.launcher.close()
+        finally:
+            os._exit(0)
+
+
+def main() -> None:
+    from autograder.grading.grader import Grader
+
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What tests print must not reach that pipe.
+    grader = Grader()
+    os.chdir(grader.launcher.folder)
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, inbox, grader)).start()
+    try:
+        while True:
+            if isinstance(order := inbox.get(), Assignment):
+                grader.load(order)
+            else:
+                pickle.dump(_outcome(grader, order), results)
+                results.flush()
+    finally:
+        os._exit(1)
+
+
+def _outcome(grader: Any, submission: Any) -> Any:
+    try:
+        return grader.grade(submission)
+    except (UserError, OSError) as error:
+        return error
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""Making a rebuilt notebook run as it did for the student, who ran cells in any order."""
+
+from autograder import syntax
+from autograder.intake.work import Cell, Work
+from autograder.notebooks import Blueprint
+
+
+def settle(blueprint: Blueprint, work: Work, ranks: dict[Cell, int]) -> None:
+    """`ranks` gives the place of each cell in the notebook as it was handed in."""
+    _silence_replaced_stubs(blueprint, work)
+    code = [cell for cell in work.cells if cell.kind == "code" and cell.runs]
+    if not any("import *" in cell.text for cell in code):  # Then nobody knows what is defined.
+        _Hoisting(blueprint, work, ranks, code).run()
+
+
+def _silence_replaced_stubs(blueprint: Blueprint, work: Work) -> None:
+    """A stub must not overwrite the answer that the student wrote in another cell."""
+    own = [cell for cell in work.cells if cell.own and cell.kind == "code"]
+    for cell in work.cells:
+        if cell.slot in blueprint.asked and not cell.own:
+            asked = blueprint.asked[cell.slot] - blueprint.reused
+            if asked and asked <= {name for other in own for name in _defines(other)}:
+                cell.runs, cell.found = False, False
+                work.repairs.append(
+                    f"The answer to {cell.slot.grade_id} was found in another cell."
+                )
+
+
+def _defines(cell: Cell) -> frozenset[str]:
+    return syntax.names_in(cell.text).defines
+
+
+class _Hoisting:
+    """Moves a cell up when an earlier one needs a name that only it defines."""
+
+    def __init__(
+        self, blueprint: Blueprint, work: Work, ranks: dict[Cell, int], code: list[Cell]
+    ) -> None:
+        self.blueprint, self.work, self.ranks = blueprint, work, ranks
+        self.waiting = dict.fromkeys(code)
+        self.defined: set[str] = set()
+        self.definers: dict[str, list[Cell]] = {}
+        for cell in code:
+            for name in _defines(cell) - blueprint.reused:
+                self.definers.setdefault(name, []).append(cell)
+
+    def run(self) -> None:
+        while self.waiting:
+            cell = next(iter(self.waiting))
+            for name in sorted(self._needs(cell)):
+                for early in self._supply(name, cell, [cell]) or []:
+                    self._move(early, before=cell)
+            self._reach(cell)
+
+    def _needs(self, cell: Cell) -> frozenset[str]:
+        needs = syntax.names_in(cell.text).needs
+        if cell.slot and (question := self.blueprint.question_of.get(cell.slot)):
+            needs |= self.blueprint.asked[question]
+        return needs
+
+    def _supply(self, name: str, user: Cell, path: list[Cell]) -> list[Cell] | None:
+        """The cells to run first so that `name` is defined, or None if there are none."""
+        if name in self.defined or name not in self.definers:
+            return []
+        if any(name in _defines(cell) for cell in path[1:]):
+            return []
+        cell = next((c for c in self.definers[name] if self._may_move(c, user, path)), None)
+        if cell is None or len(path) > 8:
+            return None
+        cells: list[Cell] = []
+        for need in sorted(syntax.names_in(cell.text).needs - _defines(cell)):
+            if (more := self._supply(need, user, [*path, cell])) is None:
+                return None
+            cells += more
+        return list(dict.fromkeys([*cells, cell]))
+
+    def _may_move(self, cell: Cell, user: Cell, path: list[Cell]) -> bool:
+        if cell in path or cell.role == "test":
+            return False
+        was_earlier = self.ranks.get(cell, -1) < self.ranks.get(user, 0)
+        return cell.role == "added" or (was_earlier and (cell.own or user.own))
+
+    def _move(self, cell: Cell, before: Cell) -> None:
+        self.work.cells.remove(cell)
+        self.work.cells.insert(self.work.cells.index(before), cell)
+        self._reach(cell)
+        if cell.own:
+            names = ", ".join(sorted(_defines(cell))[:3])
+            self.work.repairs.append(
+                f"The cell that defines {names} was moved before its first use."
+            )
+
+    def _reach(self, cell: Cell) -> None:
+        self.waiting.pop(cell, None)
+        self.defined |= _defines(cell)

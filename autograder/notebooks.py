@@ -1,0 +1,180 @@
+"""An instructor's notebook as a row of slots, each with its role in grading."""
+
+import ast
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder import syntax
+from autograder.errors import UserError
+from autograder.model import Json, Master
+
+HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
+SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
+
+Role = Literal[
+    "free",  # No nbgrader role: students may change it.
+    "locked",
+    "answer",  # Manually graded too, if it has points.
+    "test",
+    "task",
+]
+
+
+def read_notebook(path: Path) -> Json:
+    """One of the instructor's notebooks, with each source as one string."""
+    try:
+        notebook: Json = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is not a notebook in format 4: {error}") from error
+    return notebook
+
+
+def grading_of(cell: Json) -> Json:
+    return dict(cell["metadata"].get("nbgrader", {}))
+
+
+def without_markers(source: str) -> str:
+    return SOLUTION.sub(r"\2", source)
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    position: int
+    cell: Json
+    released: Json  # The same cell as students received it.
+
+    @property
+    def source(self) -> str:
+        return str(self.cell["source"])
+
+    @property
+    def stub(self) -> str:
+        return str(self.released["source"])
+
+    @property
+    def kind(self) -> str:
+        return str(self.cell["cell_type"])
+
+    @cached_property
+    def grade_id(self) -> str:
+        return str(grading_of(self.cell).get("grade_id", ""))
+
+    @cached_property
+    def role(self) -> Role:
+        flags = grading_of(self.cell)
+        if flags.get("solution"):
+            return "answer"
+        if flags.get("task") or (flags.get("grade") and self.kind != "code"):
+            return "task"
+        return "test" if flags.get("grade") else "locked" if flags.get("locked") else "free"
+
+    @cached_property
+    def points(self) -> float | None:
+        """None for a cell that is not graded."""
+        flags = grading_of(self.cell)
+        return float(flags.get("points", 0)) if flags.get("grade") or flags.get("task") else None
+
+    @property
+    def skipped(self) -> bool:
+        return "skip-execution" in self.cell["metadata"].get("tags", [])
+
+    @cached_property
+    def hidden(self) -> str:
+        return "".join(HIDDEN.findall(self.source)) if self.kind == "code" else ""
+
+    @cached_property
+    def visible(self) -> str:
+        return HIDDEN.sub("", self.source).rstrip("\n")
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        return syntax.names_in(self.visible).defines if self.kind == "code" else frozenset()
+
+
+class Blueprint:
+    """What grading needs to know about one of the instructor's notebooks."""
+
+    def __init__(self, master: Master) -> None:
+        self.name = master.name
+        self.metadata: Json = master.source["metadata"]
+        released = {_identity(cell): cell for cell in master.release["cells"]}
+        self.slots = [
+            Slot(position, cell, released.get(_identity(cell)) or _unreleased(cell))
+            for position, cell in enumerate(master.source["cells"])
+        ]
+        self.answers = [slot for slot in self.slots if slot.role == "answer"]
+        self.graded = [slot for slot in self.slots if slot.points is not None]
+        self.hidden_imports = {m for s in self.slots for m in syntax.imported_modules(s.hidden)}
+        self.judged = "autograder.judge" in self.hidden_imports
+
+    @cached_property
+    def asked(self) -> dict[Slot, frozenset[str]]:
+        """The names that each answer has to define: those that its stub or a test mentions."""
+        tests = [slot.source for slot in self.slots if slot.role == "test"]
+        tested = {name for source in tests for name in _mentioned(source)}
+        given = {name for slot in self.slots if slot.role == "locked" for name in slot.defines}
+        return {
+            slot: (
+                slot.defines - _imported(slot.source) - (given - syntax.names_in(slot.stub).defines)
+            )
+            & (tested | syntax.names_in(slot.stub).defines)
+            for slot in self.answers
+        }
+
+    @cached_property
+    def all_asked(self) -> frozenset[str]:
+        return frozenset().union(*self.asked.values())
+
+    @cached_property
+    def reused(self) -> frozenset[str]:
+        """Names that more than one answer defines, so that a name does not tell the question."""
+        counts = Counter(name for slot in self.answers for name in slot.defines)
+        return frozenset(name for name, count in counts.items() if count > 1)
+
+    @cached_property
+    def question_of(self) -> dict[Slot, Slot | None]:
+        """For each test, the latest code answer before it."""
+        questions, latest = {}, None
+        for slot in self.slots:
+            latest = slot if slot.role == "answer" and slot.kind == "code" else latest
+            if slot.role == "test":
+                questions[slot] = latest
+        return questions
+
+    @cached_property
+    def libraries(self) -> set[str]:
+        """The modules that running it will import into a sandbox."""
+        code = [slot for slot in self.slots if slot.kind == "code" and not slot.skipped]
+        sources = [slot.visible if self.judged else slot.source for slot in code]
+        modules = {module for source in sources for module in syntax.imported_modules(source)}
+        if self.judged:
+            modules |= {"autograder.check", "autograder.sandbox.agent"}
+        return {module for module in modules if module.partition(".")[0] != "solutions"}
+
+
+def _identity(cell: Json) -> Any:
+    return grading_of(cell).get("grade_id") or (cell.get("id"), cell.get("id") or cell["source"])
+
+
+def _unreleased(cell: Json) -> Json:
+    """Stands in for a cell that was added after the release. It must hold nothing secret."""
+    is_answer = grading_of(cell).get("solution")
+    return cell | {"source": "" if is_answer else HIDDEN.sub("", cell["source"])}
+
+
+def _mentioned(source: str) -> set[str]:
+    nodes = [node for statement in syntax.statements(source) for node in ast.walk(statement)]
+    texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    return texts | syntax.names_in(source).needs
+
+
+def _imported(source: str) -> set[str]:
+    imports = (s for s in syntax.statements(source) if isinstance(s, syntax.Import))
+    return {name for statement in imports for name in syntax.defined_by(statement)}

@@ -1,0 +1,106 @@
+"""Watching a sandbox's processes from outside, for the limits that the kernel cannot hold."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+
+from autograder.model import Limits
+from autograder.sandbox.scratch import Scratch
+
+POLL_SECONDS = 0.1
+WAITING_FACTOR = 2  # Code may sleep this many times its CPU limit.
+_WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+
+
+class Stopped(Exception):
+    """The sandbox is gone. The message says why, as in "The cell …"."""
+
+
+def cpu_time(pid: int) -> float:
+    """The CPU seconds of one process, as finely as the system tells them."""
+    if sys.platform == "linux":
+        return time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid would give.
+    return sum(psutil.Process(pid).cpu_times()[:2])
+
+
+class Supervisor:
+    """Holds one cell, or one hidden region, to the limits."""
+
+    def __init__(
+        self, group: int, limits: Limits, scratch: Scratch, baseline: tuple[int, int]
+    ) -> None:
+        self.group, self.limits, self.scratch = group, limits, scratch
+        self.inherited_memory, self.laid_out = baseline
+        self.started = self.polled = time.monotonic()
+        self.cpu: float | None = None
+        self.worked = self.waited = 0.0
+
+    def poll_if_due(self) -> None:
+        if time.monotonic() - self.polled >= POLL_SECONDS:
+            processes = self._processes()
+            self._check_time(processes)
+            self._check_holdings(processes)
+
+    def finish(self) -> None:
+        """Charge what is left behind to this cell, not the next. A brief cell cannot leave much."""
+        if time.monotonic() - self.started > 0.01:
+            self._check_holdings(self._processes())
+
+    def _processes(self) -> list[psutil.Process]:
+        found = []
+        for pid in psutil.pids():
+            try:
+                found += [psutil.Process(pid)] if os.getpgid(pid) == self.group else []
+            except (OSError, psutil.Error):
+                continue
+        return found
+
+    def _check_time(self, processes: list[psutil.Process]) -> None:
+        cpu, working = 0.0, False
+        for process in processes:
+            with suppress(psutil.Error), process.oneshot():
+                cpu += sum(process.cpu_times()[:4])
+                working |= process.status() in _WORKING
+        used = 0 if self.cpu is None else max(cpu - self.cpu, 0)
+        self.worked += used
+        # Time spent queueing for a core, on a busy machine, is neither work nor waiting.
+        self.waited += 0 if working or used else POLL_SECONDS
+        self.cpu, self.polled = cpu, time.monotonic()
+        seconds = self.limits.cpu_seconds
+        if self.worked > seconds:
+            raise Stopped(f"ran for more than {seconds:g} seconds")
+        if self.waited > WAITING_FACTOR * seconds:
+            raise Stopped(f"waited for more than {WAITING_FACTOR * seconds:g} seconds")
+
+    def _check_holdings(self, processes: list[psutil.Process]) -> None:
+        limits = self.limits
+        if len(processes) > limits.processes:
+            raise Stopped(f"started more than {limits.processes} processes")
+        allowed = self.inherited_memory + limits.memory_mb * 2**20
+        # The resident size is quick to read, but counts shared pages once for each process.
+        if sum(map(_resident, processes)) > allowed and sum(map(_share, processes)) > allowed:
+            raise out_of_memory(limits)
+        if self.scratch.exceeds(self.laid_out + limits.disk_mb * 2**20):
+            raise Stopped(f"wrote more than {limits.disk_mb} MB of files, or too many files")
+
+
+def out_of_memory(limits: Limits) -> Stopped:
+    return Stopped(f"needed more than {limits.memory_mb} MB of memory")
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_info().rss)
+    except psutil.Error:
+        return 0
+
+
+def _share(process: psutil.Process) -> int:
+    try:
+        memory = process.memory_full_info()
+        return int(getattr(memory, "pss", memory.uss))
+    except psutil.Error:
+        return _resident(process)

@@ -1,0 +1,103 @@
+"""What a piece of notebook code defines and uses, read without running it."""
+
+import ast
+import builtins
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Import = ast.Import | ast.ImportFrom
+_SCOPES = Definition | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+def parse_python(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def parse(source: str) -> ast.Module | None:
+    """The tree of Python or IPython code, or None if it is neither. Do not change the tree."""
+    if (tree := parse_python(source)) or not any(sign in source for sign in "%!?"):
+        return tree
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if source.lstrip().startswith(("%%time\n", "%%capture")):
+        return parse(source.lstrip().partition("\n")[2])
+    try:
+        return parse_python(TransformerManager().transform_cell(source))
+    except (SyntaxError, RuntimeError):
+        return None
+
+
+def statements(source: str) -> list[ast.stmt]:
+    return tree.body if (tree := parse(source)) else []
+
+
+def in_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """`node` and what is below it, short of the insides of functions and comprehensions."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        if not isinstance(node, _SCOPES):
+            pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+def bound_by(node: ast.AST) -> list[str]:
+    """The names that this one node binds."""
+    if isinstance(node, Definition):
+        return [node.name]
+    if isinstance(node, ast.alias):
+        return [node.asname or node.name.partition(".")[0]]
+    if isinstance(node, ast.arg):
+        return [node.arg]
+    return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else []
+
+
+def defined_by(statement: ast.AST) -> set[str]:
+    return {name for node in in_scope(statement) for name in bound_by(node)}
+
+
+def used_by(statement: ast.AST) -> set[str]:
+    """The global names that a statement reads, now or when its functions are called."""
+    used: set[str] = set()
+    for node in in_scope(statement):
+        inside = list(ast.walk(node)) if isinstance(node, _SCOPES) else [node]
+        local = {name for part in inside[1:] for name in bound_by(part)}
+        read = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        used |= read - local
+    return used
+
+
+@dataclass(frozen=True)
+class Names:
+    defines: frozenset[str]
+    needs: frozenset[str]  # Read before this code defines them; builtins are left out.
+
+
+@lru_cache(maxsize=1024)
+def names_in(source: str) -> Names:
+    defines: set[str] = set()
+    needs: set[str] = set()
+    for statement in statements(source):
+        needs |= used_by(statement) - defines
+        defines |= defined_by(statement)
+    return Names(frozenset(defines), frozenset(needs - vars(builtins).keys()))
+
+
+def imported_modules(source: str, package: str = "") -> set[str]:
+    """Every module that `source` imports, with `from a import b` as both "a" and "a.b"."""
+    modules: set[str] = set()
+    for node in (node for statement in statements(source) for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            modules.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            module = ".".join(filter(None, [base, node.module]))
+            modules.update([module], (f"{module}.{alias.name}" for alias in node.names))
+    return modules
