@@ -56,7 +56,7 @@ def plot_paths(solve: Callable, steps: list[float]) -> None:
         y = solve(h)[:, 0]
         ax.plot(h * np.arange(len(y)), y, label=f"h = {h}")
     ax.set(xlabel="t", ylabel="y", ylim=(-3, 3))
-    ax.legend(loc="upper right", ncols=2)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def euler_implicit_scheme(f: Callable, u0: np.ndarray, t_end: float, h: float) -> np.ndarray:

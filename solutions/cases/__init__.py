@@ -1,0 +1,1 @@
+"""Seeded inputs and scenarios for the hidden tests."""

@@ -1,0 +1,176 @@
+"""Hidden inputs for the digits project, and the checks that its three models share."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
+from sklearn.svm import SVC
+
+from autograder import judge
+from solutions import project_digits as reference
+
+X_TRAIN, X_TEST, Y_TRAIN, Y_TEST = reference.split_in_half(*load_digits(return_X_y=True))
+HALVES = {"train": (X_TRAIN, Y_TRAIN), "test": (X_TEST, Y_TEST)}
+MODELS = ["linear", "logistic", "svm"]
+BLENDS = (X_TEST[:30] + X_TEST[30:60]) / 2
+
+
+def sample(n: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Logistic weights W, inputs X and labels y, of which the first is the reference class."""
+    rng = np.random.default_rng([n, d])
+    y = np.append(0, rng.integers(10, size=n - 1))
+    return rng.normal(size=(d, 9)).round(1), rng.normal(size=(n, d)).round(2), y
+
+
+SAMPLES = [sample(3, 2), sample(10, 4), sample(61, 7)]
+INPUTS = [(W, X) for W, X, _ in SAMPLES]
+SPLITS = [(X, y) for _, X, y in SAMPLES]
+REGRESSIONS = [*SPLITS[1:], (X_TEST[:200], Y_TEST[:200])]
+# The odd intercept keeps every output away from a tie between two digits.
+LINEAR_MODELS = [(np.append(4.2345, 4 * W[:, 0]), X) for W, X in INPUTS]
+
+
+def fitted_values(fit_linear: Callable, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """w = fit_linear(X, y); w[0] + X @ w[1:]"""
+    w = judge.array(fit_linear(X, y), (X.shape[1] + 1,), "the weights")
+    return w[0] + X @ w[1:]
+
+
+def frame(labels: Any, predictions: Any) -> pd.DataFrame:
+    return pd.DataFrame({"label": labels, "prediction": predictions})
+
+
+FRAMES = [
+    frame([1, 1, 1, 1, 8], [1, 1, 1, 7, 7]),
+    frame(*np.random.default_rng(2).integers(10, size=(2, 150))),
+]
+CONFUSIONS = [reference.confusion_frame(df) for df in FRAMES]
+
+
+def relabelled(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Scaled images under new names, so that nothing learnt in the notebook fits them."""
+    return X_TEST[:n] / 16, np.random.default_rng(3).permutation(10)[Y_TEST[:n]]
+
+
+def judge_accuracy(predictions: Any, y: np.ndarray, at_least: float) -> None:
+    accuracy = np.mean(judge.array(predictions, y.shape, "the predictions") == y)
+    judge.holds(accuracy > 0.25, "The predictions are no better than guessing.")
+    message = f"Only {accuracy:.0%} of the digits are right; the task asks for {at_least:.0%}."
+    judge.holds(accuracy >= at_least, message)
+
+
+def own_weights() -> np.ndarray:
+    return judge.array(judge.value("W_logistic"), (64, 9), "W_logistic")
+
+
+def judge_test_accuracy() -> None:
+    judge_accuracy(reference.predict_logistic(own_weights(), X_TEST / 16), Y_TEST, 0.9)
+
+
+def judge_recipe(**options: Any) -> None:
+    """Training that follows the stated descent is right, even if the student's gradient is not."""
+
+    def follows() -> None:
+        judge.holds(np.ptp(own_weights()) > 0, "The weights never moved.")
+        judge.equal(judge.call("fit_logistic", X_TRAIN / 16, Y_TRAIN), own_weights(), "the weights")
+
+    short = [judge.case(X, y, steps=3) for X, y in SPLITS]
+    after = ["log_likelihood_gradient"]
+    judge.function("fit_logistic", reference.fit_logistic, short, after=after, **options)
+    judge.any_of(judge_test_accuracy, follows)
+
+
+def judge_other_training() -> None:
+    """Separable data has no best weights, so any other descent is judged by its accuracy."""
+    X, y = relabelled(150)
+    W = judge.array(judge.call("fit_logistic", X, y), (64, 9), "the weights")
+    judge_accuracy(reference.predict_logistic(W, X), y, 0.9)
+    judge_test_accuracy()
+
+
+@cache
+def svm() -> SVC:
+    return SVC(gamma=0.001).fit(X_TRAIN, Y_TRAIN)
+
+
+@cache
+def true_frame(model: str, half: str) -> pd.DataFrame:
+    X, y = HALVES[half]
+    if model == "svm":
+        return frame(y, svm().predict(X))
+    return frame(y, reference.predict_linear(reference.fit_linear(X_TRAIN, Y_TRAIN), X))
+
+
+def judge_linear_frames(**options: Any) -> None:
+    def true() -> None:
+        for half in HALVES:
+            judge.variable(f"df_{half}_linear", true_frame("linear", half), **options)
+
+    def follows() -> None:
+        w = judge.call("fit_linear", X_TRAIN, Y_TRAIN)
+        _judge_frames("linear", lambda X: judge.call("predict_linear", w, X))
+
+    judge.any_of(true, follows)
+
+
+def judge_logistic_frames(**options: Any) -> None:
+    W = own_weights()
+    judge.any_of(
+        lambda: _judge_frames(
+            "logistic", lambda X: reference.predict_logistic(W, X / 16), **options
+        ),
+        lambda: _judge_frames("logistic", lambda X: judge.call("predict_logistic", W, X / 16)),
+    )
+
+
+def _judge_frames(model: str, predict: Callable, **options: Any) -> None:
+    for half, (X, y) in HALVES.items():
+        predictions = judge.array(predict(X), y.shape, "the predictions")
+        judge.holds(np.ptp(predictions) > 0, "The model predicts the same digit for every image.")
+        judge.variable(f"df_{half}_{model}", frame(y, predictions), **options)
+
+
+def own_frame(model: str, half: str) -> pd.DataFrame:
+    """The student's frame of labels and predictions, as numbers."""
+    name, y = f"df_{half}_{model}", HALVES[half][1]
+    df = judge.like(judge.value(name), frame(y, y), name)
+    columns = [judge.array(df[column], y.shape, name) for column in ("label", "prediction")]
+    return frame(*columns).astype(int)
+
+
+def judge_confusions(model: str, **options: Any) -> None:
+    """Both confusion frames must follow from the student's own predictions."""
+
+    def made_by(confusion_frame: Callable, **options: Any) -> None:
+        for half in HALVES:
+            name, df = f"conf_{half}_{model}", own_frame(model, half)
+            expected = judge.array(confusion_frame(df), (None, None), name)
+            judge.holds(np.ptp(expected, axis=0).any(), f"All the rows of {name} are equal.")
+            judge.variable(name, expected, **options)
+
+    judge.any_of(
+        lambda: made_by(reference.confusion_frame, **options),
+        lambda: made_by(judge.value("confusion_frame")),
+    )
+
+
+def own_ranking() -> pd.DataFrame:
+    """The accuracies of the student's own predictions, best test score first."""
+
+    def accuracy(model: str, half: str) -> float:
+        df = own_frame(model, half)
+        return (df["label"] == df["prediction"]).mean()
+
+    scores = {half: {model: accuracy(model, half) for model in MODELS} for half in HALVES}
+    ranking = pd.DataFrame(scores).sort_values("test", ascending=False)
+    judge.holds(ranking["test"].nunique() > 1, "The three models have the same score.")
+    return ranking
+
+
+@cache
+def components() -> np.ndarray:
+    return PCA(2, svd_solver="full").fit_transform(X_TRAIN)

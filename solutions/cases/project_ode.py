@@ -1,0 +1,77 @@
+"""Hidden inputs for the oscillator project."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from autograder import judge
+from solutions.project_ode import RK, euler_scheme, van_der_pol
+
+START = np.array([1.0, 0.0])
+
+
+def oscillator(mu: float) -> Any:
+    return judge.code(f"lambda t, u: np.array([u[1], {mu} * (1 - u[0] * u[0]) * u[1] - u[0]])")
+
+
+# 0.3 / 0.1 falls just short of 3, and ten additions of 0.1 fall just short of 1.
+GENTLE = [
+    (judge.code("lambda t, u: -2 * u"), np.array([3.0]), 0.3, 0.1),
+    (judge.code("lambda t, u: t - u"), np.array([0.5]), 1.0, 0.1),
+    (oscillator(1), np.array([0.5, -1.5]), 2.0, 0.125),
+    (judge.code("lambda t, u: np.cos(t) - u[::-1]"), np.array([1.0, -2.0, 0.25]), 1.5, 0.25),
+]
+
+# Through the first jump, at a step so small that every implicit equation has a single root.
+STIFF = [(oscillator(1000), START, 0.25, 0.0005)]
+TOO_LARGE = [(oscillator(1000), START, 10.0, 0.5), (oscillator(1000), START, 0.5, 0.01)]
+
+
+def stays_finite(scheme: Callable, f: Callable, u0: np.ndarray, t_end: float, h: float) -> bool:
+    """np.isfinite(path).all()"""
+    with np.errstate(all="ignore"):
+        path = scheme(f, u0, t_end, h)
+    template = np.zeros((round(t_end / h) + 1, len(u0)))
+    return bool(np.isfinite(judge.like(path, template, "the path")).all())
+
+
+# Stands in for a scheme, so that later questions do not depend on earlier ones.
+WAVE = judge.code("lambda h: np.sin(np.outer(h * np.arange(round(6 / h) + 1), [1 + h, 2]) + 1)")
+WAVE_STEPS = [0.5, 0.2, 0.1]
+
+
+def wave_lines(named: bool = False) -> list:
+    return [
+        judge.Line(h * np.arange(len(WAVE(h))), WAVE(h)[:, 0], label=str(h) if named else None)
+        for h in WAVE_STEPS
+    ]
+
+
+# Blows up to nan at h = 0.5, and to inf at h = 0.25.
+FRAGILE = judge.code(
+    "lambda h: np.array([[1, 0], [2, 5], [{0.5: np.nan, 0.25: np.inf}.get(h, 10 * h), 7]])"
+)
+ASSESSED = [(FRAGILE, [0.1, 0.02], 0.75), (FRAGILE, [0.5, 0.25, 0.125], -2.0)]
+
+
+def paths() -> list[tuple]:
+    """Arbitrary paths, with the functions and steps to hold them against."""
+    rng = np.random.default_rng(1)
+    return [(f, rng.normal(size=(5, len(u0))), h) for f, u0, _, h in GENTLE]
+
+
+OSCILLATORS = [
+    (2.0, np.array([0.5, -1.5]), 0.3, 0.1),
+    (1.0, np.array([-2.0, 0.25]), 4.0, 0.05),
+    (1000.0, START, 0.3, 0.0001),
+]
+RACE = (1000.0, START, 0.5, 0.0001)
+
+
+def plain_euler(mu: float, u0: np.ndarray, t_end: float, h: float) -> np.ndarray:
+    return euler_scheme(van_der_pol(mu), u0, t_end, h)
+
+
+def plain_runge_kutta(mu: float, u0: np.ndarray, t_end: float, h: float) -> np.ndarray:
+    return RK(van_der_pol(mu), u0, t_end, h)

@@ -1,0 +1,40 @@
+"""Judging a table of run times, by handing the student a solver that takes a known time."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from autograder import judge
+from autograder.checks.mistakes import Mistake
+
+NAP = 0.01
+NAPPING_SOLVER = judge.code(f"lambda _: __import__('time').sleep({NAP}) or np.ones((2, 2))")
+
+
+def without_seconds(make_table: Callable, *arguments: Any) -> Any:
+    """the table, less its column 'seconds'"""
+    table = make_table(*arguments)
+    is_frame = isinstance(table, pd.DataFrame)
+    return table.drop(columns="seconds", errors="ignore") if is_frame else table
+
+
+def judge_seconds(name: str, *rest: Any, calls: int = 1, mistakes: Sequence[Mistake] = ()) -> None:
+    """Each row of name(solver, *rest) must give the mean duration of its `calls` to the solver.
+
+    The bounds are the nap and the duration of the whole call, which hold on a busy machine too.
+    """
+    start = time.perf_counter()
+    table = judge.call(name, NAPPING_SOLVER, *rest)
+    elapsed = time.perf_counter() - start
+    judge.holds(
+        isinstance(table, pd.DataFrame) and "seconds" in table and len(table) > 0,
+        f"{name} should return a DataFrame with a column 'seconds'.",
+    )
+    seconds = judge.array(table["seconds"], (None,), "the column 'seconds'")
+    judge.holds(
+        seconds.min() > 0.9 * NAP and calls * seconds.sum() < elapsed,
+        f"With a solver that waits for {NAP} s, the column 'seconds' is not the time of one call.",
+        mistakes=mistakes,
+    )

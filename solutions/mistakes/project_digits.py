@@ -1,0 +1,237 @@
+"""Typical wrong answers in the digits project."""
+
+import numpy as np
+from sklearn.svm import SVC
+
+from autograder.checks.mistakes import Mistake
+from solutions import project_digits as reference
+from solutions.cases.project_digits import X_TEST, X_TRAIN, Y_TEST, Y_TRAIN, frame
+
+SPLIT = [
+    Mistake(
+        "gives the extra row to training",
+        cell="split",
+        edit={"len(y) // 2": "(len(y) + 1) // 2"},
+        hint="With an odd number of rows, which half gets the extra one?",
+    ),
+    Mistake(
+        "takes every other row",
+        cell="split",
+        edit={"[:half]": "[::2]", "[half:]": "[1::2]"},
+        hint="Each half is one unbroken block of rows.",
+    ),
+]
+
+FIT_LINEAR = [
+    Mistake(
+        "puts the intercept last",
+        cell="fit_linear",
+        edit={"[np.ones(len(X)), X]": "[X, np.ones(len(X))]"},
+        hint="The weights come in the order of the columns, and the intercept must be first.",
+    ),
+    Mistake(
+        "fits no intercept",
+        cell="fit_linear",
+        edit={"np.ones(len(X))": "np.zeros(len(X))"},
+        hint="Which constant column lets its weight act as an intercept?",
+    ),
+]
+
+PREDICT_LINEAR = [
+    Mistake(
+        "truncates instead of rounding",
+        cell="predict_linear",
+        edit={"np.rint(output)": "output"},
+        hint="Converting to int drops the fraction, so an output of 3.9 becomes 3.",
+    ),
+    Mistake(
+        "predicts numbers that are not digits",
+        cell="predict_linear",
+        edit={"np.clip(np.rint(output), 0, 9)": "np.rint(output)"},
+        hint="The model's output can be far below 0 or above 9, but a digit cannot.",
+    ),
+]
+
+CONFUSION = [
+    Mistake(
+        "normalises the columns",
+        cell="confusion",
+        edit={'normalize="index"': 'normalize="columns"'},
+        hint="Divide by the number of images with that label, not with that prediction.",
+    ),
+    Mistake(
+        "returns counts",
+        cell="confusion",
+        edit={'normalize="index"': "normalize=False"},
+        hint="The entries are shares, so that each row sums to 1.",
+    ),
+    Mistake(
+        "swaps labels and predictions",
+        cell="confusion",
+        edit={'df["label"], df["prediction"]': 'df["prediction"], df["label"]'},
+        hint="The true label picks the row, and the prediction the column.",
+    ),
+]
+
+LINEAR_RESULTS = [
+    Mistake(
+        "refits on the test half",
+        cell="linear_results",
+        edit={"w_linear, X_test": "fit_linear(X_test, y_test), X_test"},
+        gives=lambda: frame(
+            Y_TEST, reference.predict_linear(reference.fit_linear(X_TEST, Y_TEST), X_TEST)
+        ),
+        hint="A model that was fitted on the test half has already seen the answers.",
+    ),
+]
+
+HEATMAPS = [
+    Mistake(
+        "draws the frames transposed",
+        cell="heatmaps",
+        edit={"imshow(conf,": "imshow(conf.T,"},
+        says="image",
+        hint="Draw each of the two frames as it is, with the labels down the rows.",
+    ),
+    Mistake(
+        "has no titles",
+        cell="heatmaps",
+        edit={"title=title, ": ""},
+        says="title",
+        hint="A reader must be able to tell the training half from the test half.",
+    ),
+]
+
+PROBABILITIES = [
+    Mistake(
+        "puts the reference digit last",
+        cell="probabilities",
+        edit={"[np.zeros(len(X)), X @ W]": "[X @ W, np.zeros(len(X))]"},
+        hint="Column k belongs to digit k, and the digit without weights is 0.",
+    ),
+    Mistake(
+        "gives the reference digit an exponent of 1",
+        cell="probabilities",
+        edit={"np.zeros(len(X))": "np.ones(len(X))"},
+        hint="The 1 in the denominator is already an exponential. Of what?",
+    ),
+]
+
+LIKELIHOOD = [
+    Mistake(
+        "leaves out the logarithm",
+        cell="likelihood",
+        edit={"np.log(of_true_label)": "of_true_label"},
+        hint="This adds up probabilities. A log-likelihood is never positive.",
+    ),
+    Mistake(
+        "averages over the images",
+        cell="likelihood",
+        edit={".sum()": ".mean()"},
+        hint="The log-likelihood is a sum. The division by N comes later, in training.",
+    ),
+]
+
+GRADIENT = [
+    Mistake(
+        "averages over the images",
+        cell="likelihood_gradient",
+        edit={"surprise[:, 1:]": "surprise[:, 1:] / len(y)"},
+        hint="The gradient of a sum is a sum. The division by N comes later, in training.",
+    ),
+    Mistake(
+        "drops the wrong digit's column",
+        cell="likelihood_gradient",
+        edit={"[:, 1:]": "[:, :-1]"},
+        hint="Ten digits have probabilities, and nine have weights. Which one has none?",
+    ),
+]
+
+TRAINING = [
+    Mistake(
+        "returns inside the loop",
+        cell="training",
+        edit={"\n    return W": "\n        return W\n    return W"},
+        hint="These are the weights after a single step. Check where your function returns.",
+    ),
+    Mistake(
+        "overwrites the weights",
+        cell="training",
+        edit={"W = W + log": "W = log"},
+        hint="A step is added to the weights so far. It does not replace them.",
+    ),
+]
+
+PREDICT_LOGISTIC = [
+    Mistake(
+        "forgets the reference digit",
+        cell="predict_logistic",
+        edit={"class_probabilities(W, X).argmax(axis=1)": "(X @ W).argmax(axis=1) + 1"},
+        hint="W has no column for the digit 0, but 0 can still be the most probable.",
+    ),
+    Mistake(
+        "takes the column of W for the digit",
+        cell="predict_logistic",
+        edit={"class_probabilities(W, X)": "(X @ W)"},
+        hint="Column 0 of W belongs to the digit 1. Compare all ten probabilities.",
+    ),
+]
+
+LOGISTIC_RESULTS = [
+    Mistake(
+        "reports the training half twice",
+        cell="logistic_results",
+        edit={"confusion_frame(df_test_logistic)": "confusion_frame(df_train_logistic)"},
+        says="conf_test_logistic",
+        hint="Each confusion frame comes from the results frame of its own half.",
+    ),
+]
+
+SVM = [
+    Mistake(
+        "keeps the default gamma",
+        cell="svm",
+        edit={"gamma=0.001": ""},
+        gives=lambda: frame(Y_TEST, SVC().fit(X_TRAIN, Y_TRAIN).predict(X_TEST)),
+        hint="SVC chooses a gamma of its own unless you give it one.",
+    ),
+]
+
+RANKING = [
+    Mistake(
+        "puts the worst model first",
+        cell="ranking",
+        edit={", ascending=False": ""},
+        says="order of test accuracy",
+        hint="sort_values starts with the smallest value unless told otherwise.",
+    ),
+]
+
+NETWORK = [
+    Mistake(
+        "never updates the weights",
+        cell="network",
+        edit={"weights -= 0.5 * weights.grad": "weights - 0.5 * weights.grad"},
+        says="no better than guessing",
+        hint="backward() only finds the gradient. Does each step really change the weights?",
+    ),
+    Mistake(
+        "returns scores instead of digits",
+        cell="network",
+        edit={".argmax(dim=1)": ".detach()"},
+        says="shape",
+        hint="The network gives ten scores for each image. Which digit do they stand for?",
+    ),
+]
+
+DIGIT_MAP = [
+    Mistake(
+        "does not centre the images",
+        cell="digit_map",
+        edit={"X_train - X_train.mean(axis=0)": "X_train"},
+        gives=lambda: X_TRAIN @ np.linalg.svd(X_TRAIN, full_matrices=False).Vh[:2].T,
+        hint="Without centring, the leading direction just points at the average image.",
+    ),
+]
+
+HARMLESS: dict[str, str] = {}

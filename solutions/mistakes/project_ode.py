@@ -1,0 +1,162 @@
+"""Typical wrong answers in the oscillator project."""
+
+from autograder.checks.mistakes import Mistake
+
+EULER = [
+    Mistake(
+        "truncates the number of steps",
+        cell="euler",
+        edit={"round(t_end / h)": "int(t_end / h)"},
+        hint="In floating point, 0.3 / 0.1 is just below 3. What does int() make of that?",
+    ),
+    Mistake(
+        "never advances the time",
+        cell="euler",
+        edit={"f(k * h,": "f(0.0,"},
+        hint="The slope may depend on the time, and each step starts at a later one.",
+    ),
+    Mistake(
+        "takes the slope at the next time",
+        cell="euler",
+        edit={"f(k * h,": "f((k + 1) * h,"},
+        hint="The explicit scheme uses the time at which the step begins.",
+    ),
+]
+
+RUNGE_KUTTA = [
+    Mistake(
+        "reuses the first slope",
+        cell="runge_kutta",
+        edit={"h / 2 * s2": "h / 2 * s1"},
+        hint="Each slope is sampled at a point that the slope just before it leads to.",
+    ),
+    Mistake(
+        "weighs the slopes equally",
+        cell="runge_kutta",
+        edit={"h / 6 * (s1 + 2 * s2 + 2 * s3 + s4)": "h / 4 * (s1 + s2 + s3 + s4)"},
+        hint="The four slopes do not count equally in the average.",
+    ),
+    Mistake(
+        "samples every slope at the same time",
+        cell="runge_kutta",
+        edit={"f(t + h / 2,": "f(t,", "f(t + h,": "f(t,"},
+        hint="The time moves within a step, just as the state does.",
+    ),
+]
+
+PLOT = [
+    Mistake(
+        "plots against the step number",
+        cell="plot_paths",
+        edit={"h * np.arange(len(y))": "np.arange(len(y))"},
+        says="line",
+        hint="Draw column 0 against time: row k of a path belongs to the time k h.",
+    ),
+    Mistake(
+        "has no legend",
+        cell="plot_paths",
+        edit={'ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))': "pass"},
+        says="legend",
+        hint="A line's label shows only once you ask for the legend.",
+    ),
+]
+
+IMPLICIT = [
+    Mistake(
+        "takes the slope at the old state",
+        cell="implicit",
+        edit={"f(t, v)": "f(t, u)"},
+        hint="This is still explicit. The slope belongs to the state that you are solving for.",
+    ),
+    Mistake(
+        "takes the slope at the old time",
+        cell="implicit",
+        edit={"(k + 1) * h": "k * h"},
+        hint="The implicit scheme uses the time at which the step ends.",
+    ),
+]
+
+RESIDUALS = [
+    Mistake(
+        "checks the explicit equation",
+        cell="residuals",
+        edit={"range(1, len(path))": "range(len(path) - 1)"},
+        hint="At which end of a step does the implicit scheme take its slope?",
+    ),
+    Mistake(
+        "drops the absolute value",
+        cell="residuals",
+        edit={"np.abs(": "("},
+        hint="A large negative entry misses the equation as badly as a large positive one.",
+    ),
+]
+
+ASSESS = [
+    Mistake(
+        "looks only for nan",
+        cell="assess",
+        edit={"np.isfinite(path).all()": "not np.isnan(path).any()"},
+        hint="A path that has reached inf has blown up too, although inf is not nan.",
+    ),
+    Mistake(
+        "reports a signed error",
+        cell="assess",
+        edit={"abs(path[-1, 0] - y_end)": "path[-1, 0] - y_end"},
+        hint="A distance is never negative.",
+    ),
+    Mistake(
+        "reports the clock's reading",
+        cell="assess",
+        edit={"time.perf_counter() - start": "time.perf_counter()"},
+        says="time of one call",
+        hint="Read time.perf_counter() just before and just after the call, and subtract.",
+    ),
+]
+
+EULER_FAST = [
+    Mistake(
+        "updates y before z is computed",
+        cell="euler_fast",
+        edit={"y, z = y + h * z, z + h": "y = y + h * z\n        z = z + h"},
+        hint="Both updates must use the old y and z. Has one of them already changed?",
+    ),
+    Mistake(
+        "is not compiled",
+        cell="euler_fast",
+        edit={"@nb.njit\n": ""},
+        says="compiled",
+        hint="numba compiles only the functions that carry its decorator.",
+    ),
+]
+
+RK_FAST = [
+    Mistake(
+        "takes half a step to the last slope",
+        cell="runge_kutta_fast",
+        edit={"y + h * y3, z + h * z3": "y + h / 2 * y3, z + h / 2 * z3"},
+        hint="Only two of the four slopes are sampled in the middle of the step.",
+    ),
+    Mistake(
+        "moves y with the slopes of z",
+        cell="runge_kutta_fast",
+        edit={"y + h / 2 * y1": "y + h / 2 * z1"},
+        hint="y and z each have four slopes of their own. Check which one moves which.",
+    ),
+]
+
+NEWTON = [
+    Mistake(
+        "stops after one Newton round",
+        cell="implicit_fast",
+        edit={"range(50)": "range(1)"},
+        hint="One round solves only a linear equation. Repeat until the residual is tiny.",
+    ),
+    Mistake(
+        "moves y with the old speed",
+        cell="implicit_fast",
+        edit={"return y + h * v, v": "return y + h * z, v"},
+        hint="In an implicit step, the position moves with the speed that you solved for.",
+    ),
+]
+
+HARMLESS: dict[str, str] = {}
