@@ -6,9 +6,9 @@ SHUFFLED_ROWS = "np.array([rng.permutation(np.arange(1, 11)) for _ in range(10)]
 
 BOARD = [
     Mistake(
-        "numbers from 0 to 9",
+        "draws with replacement",
         cell="board",
-        edit={"np.arange(1, 11)": "10"},
+        edit={SHUFFLED_ROWS: "rng.integers(1, 11, size=(10, 10))"},
         says="numbers 1 to 10",
         hint="Look at one row. Python's ranges start at 0, and random draws can repeat a number.",
     ),
