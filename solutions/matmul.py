@@ -1,0 +1,114 @@
+"""One matrix product four ways: bare loops, NumPy, compiled loops, and cache-aware loops."""
+
+import math
+from functools import cache
+
+import numba as nb
+import numpy as np
+
+
+def mat_mult_slow(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The N x K product of A (N x M) and B (M x K), by loops and arithmetic alone."""
+    N, M = A.shape
+    K = B.shape[1]
+    C = np.zeros((N, K))
+    for i in range(N):
+        for j in range(K):
+            for m in range(M):
+                C[i, j] += A[i, m] * B[m, j]
+    return C
+
+
+def mat_mult_numpy(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The same product, by NumPy."""
+    return A @ B
+
+
+@nb.njit
+def mat_mult_fast(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The same loops compiled, in the order that runs along the rows of B and C."""
+    N, M = A.shape
+    K = B.shape[1]
+    C = np.zeros((N, K))
+    for i in range(N):
+        for m in range(M):
+            for j in range(K):
+                C[i, j] += A[i, m] * B[m, j]
+    return C
+
+
+def extrapolate(seconds: float, timed: tuple, wanted: tuple) -> float:
+    """The seconds that sizes `wanted` should take, if sizes `timed` took `seconds`."""
+    return seconds * math.prod(wanted) / math.prod(timed)
+
+
+@nb.njit
+def packed(block: np.ndarray) -> np.ndarray:
+    """A contiguous copy of `block`, padded with zeros to a multiple of four rows."""
+    height, depth = block.shape
+    copy = np.zeros((height + -height % 4, depth))
+    for m in range(depth):
+        for i in range(height):
+            copy[i, m] = block[i, m]
+    return copy
+
+
+@nb.njit(fastmath=True)
+def add_scaled(sums: tuple, a: float, b: tuple) -> tuple:
+    """`sums + a * b` on four numbers. Tuples stay in registers, where arrays would not."""
+    return sums[0] + a * b[0], sums[1] + a * b[1], sums[2] + a * b[2], sums[3] + a * b[3]
+
+
+@nb.njit(fastmath=True)  # Lets the compiler reorder the sums, and so use vector instructions.
+def add_tile(C: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> None:
+    """Add the dot products of four rows with four columns to the top left corner of C."""
+    s0 = s1 = s2 = s3 = (0.0, 0.0, 0.0, 0.0)
+    for m in range(rows.shape[1]):
+        b = columns[0, m], columns[1, m], columns[2, m], columns[3, m]
+        s0, s1 = add_scaled(s0, rows[0, m], b), add_scaled(s1, rows[1, m], b)
+        s2, s3 = add_scaled(s2, rows[2, m], b), add_scaled(s3, rows[3, m], b)
+    for i in range(min(4, C.shape[0])):
+        for j in range(min(4, C.shape[1])):
+            C[i, j] += (s0, s1, s2, s3)[i][j]
+
+
+@nb.njit(parallel=True)
+def mat_mult_blocked(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The same product, with one strip of columns to a thread and one block of B in its cache."""
+    depth, width = 512, 128  # A block of 512 KiB fits in a core's L2 cache.
+    N, M = A.shape
+    K = B.shape[1]
+    C = np.zeros((N, K))
+    for strip in nb.prange((K + width - 1) // width):
+        left = strip * width
+        for m in range(0, M, depth):
+            columns = packed(B[m : m + depth, left : left + width].T)
+            for i in range(0, N, 4):
+                rows = packed(A[i : i + 4, m : m + depth])
+                for j in range(0, len(columns), 4):
+                    add_tile(C[i:, left + j :], rows, columns[j : j + 4])
+    return C
+
+
+def copy_of_slow(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """What a compiled copy of `mat_mult_slow` returns, whoever wrote `mat_mult_slow`."""
+    return mat_mult_slow(A, B)
+
+
+@cache
+def factors(N: int, M: int, K: int) -> tuple[np.ndarray, np.ndarray]:
+    """Seeded matrices A (N x M) and B (M x K), with entries short enough to check by hand."""
+    rng = np.random.default_rng([N, M, K])
+    return rng.uniform(-3, 3, (N, M)).round(1), rng.uniform(-3, 3, (M, K)).round(1)
+
+
+SMALL_CASES = [
+    factors(*sizes) for sizes in [(2, 2, 2), (2, 3, 4), (5, 2, 3), (4, 6, 1), (1, 3, 5), (7, 9, 8)]
+]
+# Each size in turn spans several blocks, and ends in a ragged one.
+RAGGED_CASES = [factors(*sizes) for sizes in [(2, 2, 2), (261, 9, 6), (5, 1031, 7), (6, 5, 1031)]]
+TIMINGS = [
+    (2.0, (10, 10, 10), (20, 20, 20)),
+    (0.25, (40, 200, 100), (1000, 10000, 5000)),
+    (0.003, (7, 30, 11), (50, 20, 13)),
+]
