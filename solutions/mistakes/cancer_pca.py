@@ -1,0 +1,92 @@
+"""Wrong answers to `cancer_pca`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+from solutions.cases import cancer_pca as right
+
+TABLE = [
+    Mistake(
+        "labels recoded",
+        cell="table",
+        edit={"label=dataset": "label=1 - dataset"},
+        gives=lambda: right.TABLE.assign(label=1 - right.TABLE["label"]),
+        hint="Keep the data set's own coding, in which 0 is malignant and 1 is benign.",
+    ),
+    Mistake(
+        "columns without names",
+        cell="table",
+        edit={', columns=dataset["feature_names"]': ""},
+        says="lacks the columns",
+        hint="Name the thirty columns after `breast.feature_names`, and the last one `label`.",
+    ),
+]
+
+STANDARDISE = [
+    Mistake(
+        "label standardised too",
+        cell="standardise",
+        edit={'table.drop(columns="label")': "table"},
+        says="should not have the columns",
+        hint="The label is what we hope to discover. If it stays in, PCA sees the answer.",
+    ),
+    Mistake(
+        "divides by the variance",
+        cell="standardise",
+        edit={"features.std()": "features.var()"},
+        hint="Dividing by the variance does not give a column a spread of 1.",
+    ),
+    Mistake(
+        "missing brackets",
+        cell="standardise",
+        edit={"(features - features.mean())": "features - features.mean()"},
+        hint="Division binds more tightly than subtraction. What is being divided?",
+    ),
+]
+
+DIRECTIONS = [
+    Mistake(
+        "smallest eigenvalues",
+        cell="directions",
+        edit={"vectors[:, -rank]": "vectors[:, rank - 1]"},
+        hint="These directions have the least spread. In which order do the eigenvalues come?",
+    ),
+    Mistake(
+        "rows for columns",
+        cell="directions",
+        edit={"vectors[:, -rank]": "vectors[-rank]"},
+        hint="NumPy returns eigenvectors as columns, not rows.",
+    ),
+]
+
+SCORES = [
+    Mistake(
+        "projects the raw data",
+        cell="scores",
+        edit={"features @": 'table.drop(columns="label") @'},
+        hint="The directions were found for the standardised data, so project those.",
+    ),
+    Mistake(
+        "components swapped",
+        cell="scores",
+        edit={"@ y1, ": "@ y2, ", '@ y2, "label"': '@ y1, "label"'},
+        hint="`pc1` belongs to the direction with the largest eigenvalue.",
+    ),
+]
+
+SCATTER = [
+    Mistake(
+        "colours swapped",
+        cell="scatter",
+        edit={'"malignant", "red"': '"malignant", "blue"', '"benign", "blue"': '"benign", "red"'},
+        says="should be red came out blue",
+        hint="In this data set it is label 0 that means malignant.",
+    ),
+    Mistake(
+        "axes swapped",
+        cell="scatter",
+        edit={'tumours["pc1"], tumours["pc2"]': 'tumours["pc2"], tumours["pc1"]'},
+        says="x and y are swapped",
+        hint="The first coordinate runs across the page, and the second up.",
+    ),
+]
+
+HARMLESS: dict[str, str] = {}
