@@ -1,0 +1,38 @@
+"""The notebook's maze, and the other mazes on which `mice_maze` is marked."""
+
+import numpy as np
+
+from solutions.mice_maze import occupancy, poisoned, steady_state, transition_matrix
+
+DOORS = [(0, 1), (0, 2), (1, 3), (2, 3), (2, 4), (3, 5), (4, 5), (5, 6)]
+STAY = 0.6
+START = np.array([50, 90, 0, 0, 0, 0, 0])
+
+
+def thirty_steps(T: np.ndarray) -> np.ndarray:
+    """The table that the notebook asks for, given the maze's matrix."""
+    return occupancy(T, START, 30)
+
+
+def random_maze(rooms: int) -> tuple[list[tuple[int, int]], float]:
+    """Seeded doors and a chance of staying: a random tree, and one more door that closes a loop."""
+    rng = np.random.default_rng(rooms)
+    doors = [(0, 1), (1, 2), (2, 0)] + [(room, rng.integers(room)) for room in range(3, rooms)]
+    names = rng.permutation(rooms).tolist()
+    return [(names[a], names[b]) for a, b in doors], round(rng.uniform(0.2, 0.8), 2)
+
+
+GARDENS = [(np.array([10, 0, 0]), 2), (np.array([7, 31, 12]), 0), (np.array([25, 60, 15]), 9)]
+MAZES = [([(0, 1), (2, 1)], 0.5), *map(random_maze, [4, 5, 6, 9]), (DOORS, STAY)]
+MATRICES = [transition_matrix(*maze) for maze in MAZES]
+MAZE_MATRIX = MATRICES[-1]
+# One-way traffic gives complex eigenvalues, and a steady state that counting doors does not find.
+CHAINS = [*MATRICES, np.array([[0.1, 0.0, 0.5], [0.9, 0.3, 0.0], [0.0, 0.7, 0.5]])]
+RELEASES = [(T, 10 * np.arange(len(T), 0, -1), len(T) - 1) for T in MATRICES]
+POISONINGS = [(T, room) for T in MATRICES for room in (1, len(T) - 1)]
+LETHAL_MAZES = [(poisoned(T, room), room) for T, room in POISONINGS]
+CULLS = [
+    (np.array([[0.5, 0.0], [0.5, 1.0]]), np.array([8.0, 0.0]), 1, 0.75),  # Reached exactly.
+    (np.array([[1.0, 0.5], [0.0, 0.5]]), np.array([9.0, 1.0]), 0, 0.8),  # Reached at the start.
+    *[(poisoned(T, room), 140 * steady_state(T), room, 0.8) for T, room in POISONINGS],
+]
