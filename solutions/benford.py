@@ -14,7 +14,7 @@ BENFORD = np.log10(1 + 1 / DIGITS)
 
 def firstdigit(n: float) -> int:
     """The first digit of `n` that is not zero, whatever its sign; 0 for zero itself."""
-    significant = str(abs(n)).lstrip("0.")
+    significant = str(n).lstrip("-0.")
     return int(significant[0]) if significant else 0
 
 

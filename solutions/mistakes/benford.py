@@ -1,0 +1,199 @@
+"""Wrong answers to `benford`, and the hints that they earn."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autograder.checks.mistakes import Mistake
+from solutions.benford import occurrences
+from solutions.cases.benford import census
+
+
+def _counting(table: str, numbers: Callable[[pd.DataFrame], Any]) -> Callable[[], list[int]]:
+    return lambda: occurrences(numbers(census(table)))
+
+
+FIRSTDIGIT = [
+    Mistake(
+        "stops at a leading zero",
+        cell="firstdigit",
+        edit={'"-0."': '"-"'},
+        hint="A number below 1 is written with zeros first. Which digit comes after them?",
+    ),
+    Mistake(
+        "sign forgotten",
+        cell="firstdigit",
+        edit={'"-0."': '"0."'},
+        hint="A negative number is written with its sign first.",
+    ),
+    Mistake(
+        "rounds to one digit",
+        cell="firstdigit",
+        edit={"str(n)": 'f"{n:.0e}".split("e")[0]'},
+        hint="Rounding can change the first digit: 19 starts with 1, although it is nearly 20.",
+    ),
+]
+
+OCCURRENCES = [
+    Mistake(
+        "zeros counted as nines",
+        cell="occurrences",
+        edit={"firstdigit(n) for": "firstdigit(n) or 9 for"},
+        hint="Zeros must be skipped. Which entry of a list does the index `0 - 1` reach?",
+    ),
+    Mistake(
+        "shares instead of counts",
+        cell="occurrences",
+        edit={"digits.count(digit)": "digits.count(digit) / len(digits)"},
+        hint="Return how many numbers start with each digit. Dividing comes later.",
+    ),
+]
+
+DISTANCE = [
+    Mistake(
+        "half forgotten",
+        cell="distance",
+        edit={".sum() / 2": ".sum()"},
+        hint="Each misplaced number is too many for one digit and too few for another, so the sum "
+        "counts it twice.",
+    ),
+    Mistake(
+        "counts compared with probabilities",
+        cell="distance",
+        edit={"np.divide(counts, np.sum(counts))": "np.array(counts)"},
+        hint="`BENFORD` adds up to 1. What do the numbers that you compare with it add up to?",
+    ),
+]
+
+PLOT_DIGITS = [
+    Mistake(
+        "bars of counts",
+        cell="plot_digits",
+        edit={"np.divide(counts, np.sum(counts))": "counts"},
+        says="times the expected heights",
+        hint="To share an axis with probabilities, the bars must add up to 1.",
+    ),
+    Mistake(
+        "no legend",
+        cell="plot_digits",
+        edit={"axes.legend()": "pass"},
+        says="no legend",
+        hint="Give the bars and the law a `label=` each, then ask for the legend.",
+    ),
+]
+
+POWERS = [
+    Mistake(
+        "64-bit overflow",
+        cell="powers",
+        edit={"[2**n for n in range(N)]": "2 ** np.arange(N)"},
+        gives=lambda: occurrences([2**n for n in range(64)]),
+        hint="Your counts add up to 64. NumPy's integers overflow after that; Python's do not.",
+    ),
+    Mistake(
+        "^ for a power",
+        cell="powers",
+        edit={"2**n": "2 ^ n"},
+        gives=lambda: occurrences([2 ^ n for n in range(1000)]),
+        hint="In Python, `^` is the exclusive or of the bits, not a power.",
+    ),
+]
+
+PROGRESSION = [
+    Mistake(
+        "starts at n = 1",
+        cell="progression",
+        edit={"range(N)": "range(1, N + 1)"},
+        gives=lambda: occurrences([3 * n + 1 for n in range(1, 1001)]),
+        hint="Your sequence is shifted by one term. Where does n start?",
+    ),
+    Mistake(
+        "verdict reversed",
+        cell="progression",
+        edit={"< TOLERANCE": "> TOLERANCE"},
+        says="`progression_follow` is not right",
+        hint="A list follows the law when its distance from the law is small.",
+    ),
+]
+
+CENSUS = [
+    Mistake(
+        "codes read as numbers",
+        cell="census",
+        edit={'dtype={"CODGEO": str},': ""},
+        says="['CODGEO']",
+        hint="Read as a number, a code loses its leading zero. Say that it is text while reading.",
+    ),
+]
+
+BANDS = [
+    Mistake(
+        "counts cut to whole numbers",
+        cell="bands",
+        edit={'pop1a["NB"]': 'pop1a["NB"].astype(int)'},
+        gives=_counting("pop1a", lambda table: np.trunc(table["NB"])),
+        hint="As an integer, 0.97 becomes 0 and is skipped. Use the numbers as they are.",
+    ),
+    Mistake(
+        "counts rounded",
+        cell="bands",
+        edit={'pop1a["NB"]': 'pop1a["NB"].round()'},
+        gives=_counting("pop1a", lambda table: table["NB"].round()),
+        hint="Only the totals of communes are rounded. Use these numbers as they are.",
+    ),
+]
+
+TOTALS = [
+    Mistake(
+        "totals not rounded",
+        cell="totals",
+        edit={".sum().round()": ".sum()"},
+        hint="The weights add up to almost a whole number, and almost can change the first digit.",
+    ),
+    Mistake(
+        "totals rounded down",
+        cell="totals",
+        edit={".round()": ".astype(int)"},
+        hint="Converting to an integer rounds down, so 199.99999 becomes 199.",
+    ),
+    Mistake(
+        "rounded before adding",
+        cell="totals",
+        edit={'census.groupby("CODGEO")': 'census.round().groupby("CODGEO")'},
+        hint="Rounding each row lets the errors pile up. Add first.",
+    ),
+]
+
+COLUMN = [
+    Mistake(
+        "absent digits left out",
+        cell="column_occurrences",
+        edit={".reindex(DIGITS, fill_value=0)": ".sort_index()"},
+        hint="A digit that never occurs still needs its count of 0.",
+    ),
+    Mistake(
+        "negative numbers lost",
+        cell="column_occurrences",
+        edit={"column[column != 0].abs()": "column[column > 0]"},
+        hint="A negative number has a first digit too.",
+    ),
+    Mistake(
+        "calls the loop",
+        cell="column_occurrences",
+        edit={"    sizes = ": "    return occurrences(column)\n    sizes = "},
+        says="loop",
+        hint="Find all the first digits at once, by arithmetic on the whole column.",
+    ),
+]
+
+AGES = [
+    Mistake(
+        "POP1A again",
+        cell="ages",
+        edit={'pop1b["NB"]': 'pop1a["NB"]'},
+        gives=_counting("pop1a", lambda table: table["NB"]),
+        hint="These are the counts of POP1A. Did a name survive from the cell that you copied?",
+    ),
+]

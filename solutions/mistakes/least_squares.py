@@ -1,0 +1,150 @@
+"""Wrong answers to `least_squares`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+from solutions.cases.least_squares import PARIS, communes
+from solutions.least_squares import by_age, fit
+
+BY_AGE = [
+    Mistake(
+        "absent ages left out",
+        cell="by_age",
+        edit={".reindex(AGES, fill_value=0)": ""},
+        hint="`groupby` only knows the ages that have a row. The result needs all 101.",
+    ),
+    Mistake(
+        "sexes averaged",
+        cell="by_age",
+        edit={'["NB"].sum()': '["NB"].mean()'},
+        hint="An age can have two rows, one for each sex. How many people is that in all?",
+    ),
+    Mistake(
+        "one sex overwrites the other",
+        cell="by_age",
+        edit={'["NB"].sum()': '["NB"].last()'},
+        hint="An age can have two rows, and you keep only the later one.",
+    ),
+]
+
+POP = [
+    Mistake(
+        "men only",
+        cell="pop",
+        edit={"== code]": '== code].query("SEXE == 1")'},
+        gives=lambda code: by_age(communes()[code].query("SEXE == 1")),
+        hint="These are the men. The commune's rows go on, with the women.",
+    ),
+    Mistake(
+        "always Paris",
+        cell="pop",
+        edit={"== code]": "== PARIS]"},
+        gives=lambda code: by_age(communes()[PARIS]),
+        hint="You return Paris whatever the caller asks for. Use the argument.",
+    ),
+]
+
+TOTAL = [
+    Mistake(
+        "counts ages instead of people",
+        cell="pop",
+        edit={"pop(PARIS).sum()": "len(pop(PARIS))"},
+        gives=lambda: 101,
+        hint="That is the number of ages. Each entry is itself a number of people.",
+    ),
+]
+
+PLOT_POP = [
+    Mistake(
+        "head counts instead of shares",
+        cell="plot_pop",
+        edit={"counts / counts.sum()": "counts"},
+        says="wrong values",
+        hint="The 101 values that you draw should add up to 1, for the commune that is asked for.",
+    ),
+    Mistake(
+        "axis without a label",
+        cell="plot_pop",
+        edit={"plt.xlabel(": "print("},
+        says="has no label",
+        hint="Set the labels inside the function, so that every call has them.",
+    ),
+]
+
+DESIGN = [
+    Mistake(
+        "highest power first",
+        cell="system",
+        edit={", increasing=True": ""},
+        hint="The columns must come in the order of the coefficients, with the constant first.",
+    ),
+    Mistake(
+        "powers 1 to 3",
+        cell="system",
+        edit={"3, increasing=True)": "4, increasing=True)[:, 1:]"},
+        hint="Which power of the age does the constant term multiply?",
+    ),
+]
+
+TARGET = [
+    Mistake(
+        "shares of the adults",
+        cell="system",
+        edit={"/ counts.sum()": "/ counts[FIT_AGES].sum()"},
+        hint="Your vector adds up to 1, as if nobody were under 25. Divide before you slice.",
+    ),
+    Mistake(
+        "head counts instead of shares",
+        cell="system",
+        edit={" / counts.sum()": ""},
+        hint="The vector holds shares of the population, not numbers of people.",
+    ),
+    Mistake(
+        "ages 24 to 99",
+        cell="system",
+        edit={"counts[FIT_AGES]": "counts[24:100]"},
+        hint="The head counts start at age 0, so an age is its own index.",
+    ),
+]
+
+SOLVE = "np.linalg.solve(X.T @ X, X.T @ p)"
+
+FIT = [
+    Mistake(
+        "multiplies instead of solving",
+        cell="fit",
+        edit={SOLVE: "X.T @ X @ X.T @ p"},
+        hint="XᵀX multiplies the unknown, so you have to undo it, not apply it.",
+    ),
+    Mistake(
+        "solves the first equations only",
+        cell="fit",
+        edit={SOLVE: "np.linalg.solve(X[: X.shape[1]], p[: X.shape[1]])"},
+        hint="Your fit is exact on the first rows and ignores the rest. All of them should count.",
+    ),
+]
+
+COEFFICIENTS = [
+    Mistake(
+        "order of polyfit",
+        cell="fit",
+        edit={"r = fit(X, p)": "r = np.polyfit(FIT_AGES, p, 2)"},
+        gives=lambda X, p: fit(X, p)[::-1],
+        hint="`np.polyfit` puts the highest power first. Here the constant comes first.",
+    ),
+]
+
+PARABOLAS = [
+    Mistake(
+        "one parabola for both",
+        cell="parabolas",
+        edit={"fit(X, target(people))": "r"},
+        says="curve has the wrong values",
+        hint="Each commune needs a fit of its own shares. `r` belongs to Marseille.",
+    ),
+    Mistake(
+        "data from age 25 only",
+        cell="parabolas",
+        edit={"AGES, people / people.sum()": "FIT_AGES, target(people)"},
+        says="of its 101 points",
+        hint="Only the parabola starts at 25. Draw the shares at every age.",
+    ),
+]

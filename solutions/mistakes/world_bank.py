@@ -1,0 +1,129 @@
+"""Wrong answers to `world_bank`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+
+LOAD = [
+    Mistake(
+        "gaps filled with zeros",
+        cell="load",
+        edit={"preamble=4)": "preamble=4).fillna(0)"},
+        says="not nan",
+        hint="An empty field means that nobody measured the value. Leave it as NaN.",
+    ),
+    Mistake(
+        "rows with gaps dropped",
+        cell="load",
+        edit={"(COUNTRY_FILE)": '(COUNTRY_FILE).dropna(subset="Region")'},
+        says="rows, not",
+        hint="Keep every row below the header, even those with empty fields.",
+    ),
+]
+
+PAIRS = [
+    Mistake(
+        "groups of countries dropped",
+        cell="pairs",
+        edit={"return metadata[": 'return metadata.dropna(subset="Region")['},
+        hint="Groups such as World have no region, but they have a code and a name. Keep them.",
+    ),
+]
+
+NAMES = [
+    Mistake(
+        "index not set",
+        cell="country_names",
+        edit={'.set_index("code")': ""},
+        hint="The codes are still a column. `set_index` returns a new table: did you keep it?",
+    ),
+]
+
+CODE_OF = [
+    Mistake(
+        "matches part of a name",
+        cell="code_of",
+        edit={'names["country"] == country': 'names["country"].str.contains(country)'},
+        hint="One country's name can be part of another's. Ask for an exact match.",
+    ),
+    Mistake(
+        "position instead of label",
+        cell="code_of",
+        edit={
+            'names.index[names["country"] == country][0]': '(names["country"] == country).argmax()'
+        },
+        hint="That is the row's position. The code is the row's label, in the index.",
+    ),
+]
+
+INDICATORS = [
+    Mistake(
+        "women only",
+        cell="indicator_codes",
+        edit={"SE.TER.CUAT.MS.ZS": "SE.TER.CUAT.MS.FE.ZS"},
+        says=".FE.ZS",
+        hint="Read this indicator's whole name: it covers women only.",
+    ),
+    Mistake(
+        "men only",
+        cell="indicator_codes",
+        edit={"SE.TER.CUAT.MS.ZS": "SE.TER.CUAT.MS.MA.ZS"},
+        says=".MA.ZS",
+        hint="Read this indicator's whole name: it covers men only.",
+    ),
+]
+
+HISTORY = [
+    Mistake(
+        "years left as text",
+        cell="history",
+        edit={".rename(index=int)": ""},
+        says="indexed by integers",
+        hint="Column names are text, even when they look like years. Convert them to numbers.",
+    ),
+    Mistake(
+        "missing years kept",
+        cell="history",
+        edit={".dropna()": ""},
+        hint="Some years hold NaN. Leave those out.",
+    ),
+    Mistake(
+        "missing years set to zero",
+        cell="history",
+        edit={".dropna()": ".fillna(0)"},
+        hint="A value that nobody measured is not zero. Leave that year out.",
+    ),
+]
+
+FRANCE = [
+    Mistake(
+        "positions instead of years",
+        cell="france",
+        edit={"french_rate.index, french_rate": "french_rate.to_numpy()"},
+        says="but x runs",
+        hint="Given values alone, Matplotlib draws them at 0, 1, 2, … Give it the years too.",
+    ),
+    Mistake(
+        "axis without a label",
+        cell="france",
+        edit={"plt.ylabel(": "print("},
+        says="has no label",
+        hint="A reader should learn from the figure alone what each axis measures.",
+    ),
+]
+
+TIME_PLOT = [
+    Mistake(
+        "no legend",
+        cell="time_plot",
+        edit={"    axes.legend()\n": ""},
+        says="no legend",
+        hint="A line's `label=` only appears once you ask for the legend.",
+    ),
+    Mistake(
+        "ignores the list of countries",
+        cell="time_plot",
+        edit={"in countries:": "in COUNTRIES:"},
+        says='line for "',
+        hint="The function is also called with other indicators and countries. Does it use both "
+        "of its arguments, and draw every country on the same axes?",
+    ),
+]
