@@ -27,7 +27,8 @@ def sample(n: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 SAMPLES = [sample(3, 2), sample(10, 4), sample(61, 7)]
-INPUTS = [(W, X) for W, X, _ in SAMPLES]
+# With weights of one sign, the reference class is sometimes the most probable.
+INPUTS = [(weights, X) for W, X, _ in SAMPLES for weights in (W, np.abs(W))]
 SPLITS = [(X, y) for _, X, y in SAMPLES]
 REGRESSIONS = [*SPLITS[1:], (X_TEST[:200], Y_TEST[:200])]
 # The odd intercept keeps every output away from a tie between two digits.

@@ -211,9 +211,9 @@ NETWORK = [
     Mistake(
         "never updates the weights",
         cell="network",
-        edit={"weights -= 0.5 * weights.grad": "weights - 0.5 * weights.grad"},
+        edit={"weights.data -=": "weights.data -"},
         says="no better than guessing",
-        hint="backward() only finds the gradient. Does each step really change the weights?",
+        hint="Finding the gradient moves nothing. Does each step really change the weights?",
     ),
     Mistake(
         "returns scores instead of digits",
