@@ -75,6 +75,10 @@ class Course:
         return self.setting("CourseDirectory.ignore", IGNORED)
 
     @property
+    def confined(self) -> bool:
+        return not self.setting("Autograder.unconfined", False)
+
+    @property
     def limits(self) -> Limits:
         timeout = self.setting("Execute.timeout", self.setting("ExecutePreprocessor.timeout", 30))
         others = {

@@ -1,10 +1,22 @@
 """The plain data that flows from intake through grading to the reports."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 Json = dict[str, Any]
 Files = dict[str, bytes]  # Contents by relative POSIX path.
+
+
+def overlay(lower: Files, upper: Files) -> Files:
+    """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of the same name."""
+    folders = {folder for name in lower | upper for folder in _folders_above(name)}
+    fitting = (name for name in lower.keys() - folders if not _folders_above(name) & upper.keys())
+    return {name: lower[name] for name in fitting} | upper
+
+
+def _folders_above(name: str) -> set[str]:
+    return set(map(str, PurePosixPath(name).parents)) if "/" in name else set()
 
 
 @dataclass(frozen=True)

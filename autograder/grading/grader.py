@@ -10,7 +10,7 @@ from autograder.grading.execution import Execution
 from autograder.intake.finding import Found, find_work
 from autograder.intake.folder import printable
 from autograder.intake.work import Work
-from autograder.model import Assignment, Files, NotebookResult, Result, Submission
+from autograder.model import Assignment, Files, NotebookResult, Result, Submission, overlay
 from autograder.notebooks import Blueprint
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.workspace import Workspace
@@ -103,23 +103,6 @@ class Grader:
             execution = Execution(self.assignment, blueprint, work, workspace, hidden)
             execution.run()
         return marking.result_of(blueprint, work, execution.marks, flags + execution.flags)
-
-
-def overlay(lower: Files, upper: Files) -> Files:
-    """Both sets of files as one tree. Where a name is a file and a folder, `upper` or the folder wins."""
-
-    def folders(files: Files) -> set[str]:
-        return {
-            str(parent) for name in files if "/" in name for parent in PurePosixPath(name).parents
-        }
-
-    taken = folders(lower) | folders(upper)
-    kept = {
-        name: content
-        for name, content in lower.items()
-        if name not in taken and not folders({name: content}) & upper.keys()
-    }
-    return kept | upper
 
 
 def _missing(

@@ -5,7 +5,7 @@ import pickle
 import queue
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
@@ -119,7 +119,7 @@ def _cores() -> int:
 
 def in_parallel(
     work: Callable[[Job], Done], jobs: Iterable[Job], graders: Graders
-) -> Iterator[Done]:
+) -> Generator[Done]:
     """Results as they come. Only a few jobs are in hand at once, so memory stays flat."""
     threads = 2 * graders.slots  # One reads and writes files while the other's student is graded.
     waiting = iter(jobs)
