@@ -168,8 +168,9 @@ class _Progress:
         group = self.groups[assignment]
         if student in self.graded[assignment]:
             return "ungraded" if self._outdated(assignment, student, submitted) else "unmarked"
-        unsorted = student in self.uploaded[group.name] and not any(
-            student in self.graded[member] for member in group.members
+        begun = any(student in self.graded[member] for member in group.members)
+        unsorted = student in self.uploaded[group.name] and not (
+            begun and assignment in group.best_of
         )
         if submitted or unsorted or student in self.uploaded[assignment]:
             return "ungraded"

@@ -38,6 +38,12 @@ def test_marks_for_work_that_the_exchange_has_replaced_are_held_back(room):
     assert room.export("hw")["ada"]["status"] == "ungraded"
 
 
+def test_a_group_upload_waits_for_every_required_member(room):
+    room.collect({"a_1_1_all.py": "a"}, name="report")
+    room.mark("1", 6, 4, name="left")
+    assert room.export("report")["1"]["status"] == "ungraded"
+
+
 def test_standings_agree_with_nbgrader(room):
     room.mark("ada", 2, 3, auto_score=0, extra_credit=1)
     with room.gradebook() as book:

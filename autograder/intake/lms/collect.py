@@ -10,6 +10,7 @@ from nbgrader.api import Gradebook
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.grading.penalties import apply_penalties
 from autograder.intake.lms import deadlines
 from autograder.intake.lms.archive import UNSAFE, Entry, Unpacked, check_size, open_download
 from autograder.intake.lms.folders import Folders, Outcome
@@ -114,6 +115,8 @@ class _Run:
             summary.extended = len({student for _, student in extensions})
         self.directory.save(self.gradebook)
         deadlines.record(self.gradebook, summary.due, extensions)
+        for assignment in self.members:
+            apply_penalties(self.course, self.gradebook, assignment)
         try:
             for student, upload in sorted(self.uploads.items()):
                 time = self.times.get(student)

@@ -11,13 +11,13 @@ from typing import Literal
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.intake.folder import ATTENTION_FILE
 from autograder.intake.lms.archive import DAMAGE, WORK, Unpacked
 from autograder.intake.lms.uploads import Upload
 from autograder.intake.times import TIMESTAMP_FILE
 from autograder.model import Files
 from autograder.reports.standings import SUPERSEDED
 
-ATTENTION_FILE = "attention.txt"
 RESERVED = (ATTENTION_FILE, TIMESTAMP_FILE, "submission_secret.txt")
 KEPT = ".collected"  # Stands where a student's id would, and is hidden from searches for one.
 LATE = "Canvas marks this as late without saying by how much, so no penalty is applied."

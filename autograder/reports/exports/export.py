@@ -11,6 +11,7 @@ from autograder.errors import UserError
 from autograder.intake.lms.roster import read_roster
 from autograder.intake.lms.students import Directory
 from autograder.reports.exports import tables
+from autograder.reports.exports.cells import to_csv
 from autograder.reports.exports.lms_sheet import Options, fill
 
 UNFINISHED = {
@@ -41,7 +42,7 @@ def plain_table(course: Course, gradebook: Gradebook, name: str) -> Export:
         for status, remark in UNFINISHED.items()
     }
     written = sum(one.status == "marked" for one in everyone)
-    return Export(f"{name or 'course'}.csv", tables.to_csv(table), written, remarks)
+    return Export(f"{name or 'course'}.csv", to_csv(table), written, remarks)
 
 
 def filled_sheet(

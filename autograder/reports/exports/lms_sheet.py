@@ -12,7 +12,8 @@ from autograder.errors import UserError
 from autograder.intake.lms.roster import Roster
 from autograder.intake.lms.sheets import Row, Sheet, squash
 from autograder.intake.lms.students import Directory
-from autograder.reports.exports.tables import Totals, number, to_csv
+from autograder.reports.exports.cells import number, to_csv
+from autograder.reports.exports.tables import Totals
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?) *\(\d+\) *", re.DOTALL)
 STATUSES = {

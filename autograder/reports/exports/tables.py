@@ -1,25 +1,21 @@
-"""Marks as plain tables, and tables as CSV that a spreadsheet opens without running anything."""
+"""Marks as plain tables."""
 
-import csv
-import io
-import re
 from collections.abc import Mapping
 
 from nbgrader.api import Gradebook
 
 from autograder.course import Course
-from autograder.intake.lms.folders import ATTENTION_FILE
+from autograder.grading.penalties import apply_penalties
+from autograder.intake.folder import ATTENTION_FILE
+from autograder.reports.exports.cells import Table, number
 from autograder.reports.standings import GroupStanding, Standing, group_standings, standings
 
-Table = list[list[str]]
 Totals = Mapping[str, Standing | GroupStanding]
-
-# Where a formula can begin, also for a spreadsheet that splits cells at semicolons or tabs.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?= *[=+@-])")
-HARMLESS = re.compile(r"\s*(-|[+-]?[\d.,]+%?)\s*")  # A number, or Moodle's dash for "never".
 
 
 def totals(course: Course, gradebook: Gradebook, name: str) -> Totals:
+    for assignment in course.select(name):
+        apply_penalties(course, gradebook, assignment)
     if name in course.groups:
         return group_standings(course, gradebook, course.groups[name])
     return standings(course, gradebook, name)
@@ -65,25 +61,6 @@ def attention(course: Course, name: str) -> dict[str, list[str]]:
 
 def final(one: Standing | GroupStanding) -> str:
     return number(one.total) if one.status == "marked" else ""
-
-
-def number(value: float) -> str:
-    """To two decimals, as an LMS compares them."""
-    return f"{value:.2f}".rstrip("0").rstrip(".")
-
-
-def as_text(cell: str) -> str:
-    return cell if HARMLESS.fullmatch(cell) else FORMULA.sub(r"\1'", cell)
-
-
-def to_csv(table: Table, verbatim: int | None = None) -> str:
-    """Every cell is kept from running as a formula, except in the column `verbatim`."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [cell if index == verbatim else as_text(cell) for index, cell in enumerate(row)]
-        for row in table
-    )
-    return text.getvalue()
 
 
 def _questions(one: Standing) -> dict[str, str]:
