@@ -40,6 +40,11 @@ def mean_face(X: np.ndarray) -> np.ndarray:
     return X.mean(axis=1, keepdims=True)
 
 
+def pixel_covariance(X: np.ndarray) -> np.ndarray:
+    """The d by d covariance matrix of the pixels of the d by n matrix X."""
+    return np.cov(X)
+
+
 def diagonalise(C: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """V, P and D of the symmetric matrix C, with the largest eigenvalue first."""
     V, P = np.linalg.eigh(C)
@@ -105,14 +110,13 @@ class Study(NamedTuple):
     Xall: np.ndarray
     Xsub: np.ndarray
     xbar: np.ndarray
-    C: np.ndarray
     leading: np.ndarray
 
 
 def study(path: Path) -> Study:
     Xall = load_faces(path)
     Xsub = Xall[:, 100:]
-    return Study(Xall, Xsub, mean_face(Xsub), np.cov(Xsub), leading_eigenfaces(Xsub, 12)[1])
+    return Study(Xall, Xsub, mean_face(Xsub), leading_eigenfaces(Xsub, 12)[1])
 
 
 def signs_fixed(result: tuple) -> tuple:

@@ -38,14 +38,22 @@ COVARIANCE = [
     Mistake(
         "covariance of the faces",
         cell="covariance",
-        edit={"np.cov(Xsub)": "np.cov(Xsub.T)"},
-        says="(300, 300)",
+        edit={"np.cov(X)": "np.cov(X.T)"},
         hint="np.cov takes each row for a variable. Here the variables are the pixels.",
+    ),
+    Mistake(
+        "correlation for covariance",
+        cell="covariance",
+        edit={"np.cov(X)": "np.corrcoef(X)"},
+        hint="These are correlations, which forget how much each pixel varies.",
     ),
     Mistake(
         "covariance without np.cov",
         cell="covariance",
-        edit={"np.cov(Xsub)": "(Xsub - xbar) @ (Xsub - xbar).T / 299"},
+        edit={
+            "return": "A = X - X.mean(axis=1, keepdims=True)\n    return",
+            "np.cov(X)": "A @ A.T / (X.shape[1] - 1)",
+        },
         says="numpy.cov",
         hint="Your matrix is right, but this step asks for NumPy's own function.",
     ),
@@ -114,9 +122,16 @@ FACTORISATION = [
 
 SHOW_EIGENFACES = [
     Mistake(
+        "eigenfaces lie on their side",
+        cell="show_eigenfaces",
+        edit={"as_image(P[:, i])": "as_image(P[:, i]).T"},
+        says="transposed",
+        hint="The pixels of a face are stored row by row, and as_image already folds them so.",
+    ),
+    Mistake(
         "draws the wrong slices of P",
         cell="show_eigenfaces",
-        edit={"P[:, i]": "P[:, i + 1]"},
+        edit={"P[:, i]": "P[i]"},
         says="image",
         hint="The eigenfaces are the columns of P, not its rows, and the first is column 0.",
     ),

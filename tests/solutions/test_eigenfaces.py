@@ -96,8 +96,8 @@ def test_a_damaged_file_is_named(tmp_path, content):
 
 @pytest.mark.skipif(not REAL.exists(), reason=f"the real faces are not at {REAL}")
 def test_the_real_faces_at_full_size():
-    _, X, xbar, C, leading = reference.study(REAL)
-    V, P, _ = reference.diagonalise(C)
+    _, X, xbar, leading = reference.study(REAL)
+    V, P, _ = reference.diagonalise(reference.pixel_covariance(X))
     Y = reference.face_coordinates(X, P, xbar)
     errors = [reference.approximation_error(X, Y, P, xbar, k) for k in (2, 10, 50, 100)]
     assert_allclose(V[:5], [18.02798, 10.11181, 6.84075, 3.91202, 2.51739], atol=1e-5)
