@@ -1,0 +1,95 @@
+"""What the hidden tests of `ecosystem` ask."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_iris
+from sklearn.tree import DecisionTreeClassifier
+
+SPECIES = np.array(["setosa", "versicolor", "virginica"])
+
+
+@cache
+def petals(measure: str) -> list[np.ndarray]:
+    """The petal "length" or "width" of each species' flowers, in the order of SPECIES."""
+    iris = load_iris()
+    column = iris.data[:, iris.feature_names.index(f"petal {measure} (cm)")]
+    return [column[iris.target == species] for species in range(len(SPECIES))]
+
+
+def width_errors(cut: float) -> int:
+    """How many flowers "setosa if and only if width < cut" gets wrong."""
+    setosa, *others = petals("width")
+    return int(np.sum(setosa >= cut) + np.sum(np.concatenate(others) < cut))
+
+
+def length_errors(cut: float) -> int:
+    """How many versicolor and virginica flowers "virginica if length > cut" gets wrong."""
+    _, versicolor, virginica = petals("length")
+    return int(np.sum(versicolor > cut) + np.sum(virginica <= cut))
+
+
+@cache
+def list_pairs() -> list[tuple[list[float], list[float]]]:
+    rng = np.random.default_rng(1)
+    pairs = [rng.integers(-40, 40, (2, size)) / 4 for size in (1, 2, 5, 9, 0)]
+    return [(first.tolist(), second.tolist()) for first, second in pairs]
+
+
+@cache
+def tables() -> list[pd.DataFrame]:
+    """Tables of people, some of them 17 or 18, with the columns in varying order."""
+    rng = np.random.default_rng(2)
+    return [
+        pd.DataFrame(
+            {
+                "name": [f"sample {row}" for row in range(size)],
+                "age": rng.permutation([17, 18, *rng.integers(10, 70, size - 2)]),
+                "weight": rng.integers(35, 95, size),
+            }
+        ).iloc[:, np.roll([0, 1, 2], size)]
+        for size in (3, 4, 8, 12)
+    ]
+
+
+@cache
+def flowers_and_cuts() -> list[tuple[float, float, float, float]]:
+    """Petals below, on and above each of the two cuts."""
+    return [
+        (length_cut + longer, width_cut + wider, length_cut, width_cut)
+        for length_cut, width_cut in [(4.0, 0.75), (5.5, 1.5)]
+        for longer in (-0.25, 0, 0.25)
+        for wider in (-0.25, 0, 0.25)
+    ]
+
+
+@cache
+def predictions() -> list[tuple[np.ndarray, np.ndarray]]:
+    rng = np.random.default_rng(3)
+    pairs = [(rng.choice(SPECIES, size), rng.choice(SPECIES, size)) for size in (5, 7, 40)]
+    return [*pairs, (np.tile(SPECIES, 2), np.tile(SPECIES, 2))]
+
+
+@cache
+def training_sets() -> list[tuple[pd.DataFrame, pd.Series, int | None]]:
+    """Overlapping species, measured so finely that the fit does not depend on the seed."""
+    rng = np.random.default_rng(4)
+    species = np.arange(60) % len(SPECIES)
+    features = pd.DataFrame(rng.normal(species, size=(2, 60)).T + 4, columns=["length", "width"])
+    return [(features, pd.Series(SPECIES[species]), depth) for depth in (1, 2, None)]
+
+
+def tree_summary(
+    fit: Callable[..., DecisionTreeClassifier],
+    features: pd.DataFrame,
+    labels: pd.Series,
+    max_depth: int | None,
+) -> dict[str, object]:
+    """tree = fit_tree(features, labels, max_depth), then tree.predict(features)"""
+    tree = fit(features, labels, max_depth)
+    return {"max_depth": tree.max_depth, "predictions": tree.predict(features)}
+
+
+COUNTS = [[7], [9, 1], [4, 4], [0, 12, 0], [30, 2, 11], [5, 0, 3, 8], [1, 2, 3, 4, 50]]

@@ -1,0 +1,185 @@
+"""Wrong answers to `ecosystem`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+from solutions.ecosystem import gini
+
+ADD = [
+    Mistake(
+        "lists joined",
+        cell="add_lists",
+        edit={"[a + b for a, b in zip(list1, list2, strict=True)]": "list1 + list2"},
+        hint="`+` puts one list after the other. It is their items that you need to add.",
+    ),
+]
+UNEVEN = [
+    Mistake(
+        "unequal lengths accepted",
+        cell="add_lists",
+        edit={", strict=True": ""},
+        says="ValueError",
+        hint="Try lists of different lengths, both ways round. `zip` quietly stops at the end of "
+        "the shorter one, and `assert` raises another kind of error.",
+    ),
+]
+WAVES = [
+    Mistake(
+        "half a period",
+        cell="waves",
+        edit={"2 * np.pi": "np.pi"},
+        says="curve",
+        hint="Check the values of t: they are in radians, reach 2π, and lie close together.",
+    ),
+    Mistake(
+        "labels but no legend",
+        cell="waves",
+        edit={"plt.legend()": ""},
+        says="no legend",
+        hint="`label=` names a curve, and the names appear once you ask for a legend.",
+    ),
+]
+WEIGHTS = [
+    Mistake(
+        "loc includes its end",
+        cell="first_two_weights",
+        edit={".iloc[:2]": ".loc[:2]"},
+        hint="A slice of labels includes its end, unlike a slice of positions.",
+    ),
+    Mistake(
+        "counting from 1",
+        cell="first_two_weights",
+        edit={".iloc[:2]": ".iloc[1:3]"},
+        hint="The first row has position 0.",
+    ),
+    Mistake(
+        "column by position",
+        cell="first_two_weights",
+        edit={'table["weight"].iloc[:2]': "table.iloc[:2, 2]"},
+        hint="The columns may come in any order. Ask for this one by its name.",
+    ),
+]
+ADULTS = [
+    Mistake(
+        "18 is left out",
+        cell="adults",
+        edit={">= 18": "> 18"},
+        hint="Someone who is exactly 18 is an adult too.",
+    ),
+    Mistake(
+        "the condition in place of the rows",
+        cell="adults",
+        edit={'table.loc[table["age"] >= 18]': 'table["age"] >= 18'},
+        hint="A comparison gives True or False for each row. Now use it to select the rows.",
+    ),
+]
+WIDTH_CUT = [
+    Mistake(
+        "cut outside the gap",
+        cell="width_cut",
+        edit={"0.8": "0.6"},
+        says="misplaces",
+        hint="Look for a gap along the width axis. The rule is strict, so a flower that lies "
+        "exactly on your cut is not taken for setosa.",
+    ),
+]
+LENGTH_CUT = [
+    Mistake(
+        "cut outside the overlap",
+        cell="length_cut",
+        edit={"4.85": "2.5"},
+        says="misplaces",
+        hint="Ignore setosa, and look along the length axis for where the other two species meet.",
+    ),
+]
+CLASSIFY = [
+    Mistake(
+        "width on the cut",
+        cell="classify",
+        edit={"width < width_cut": "width <= width_cut"},
+        hint="A width equal to the cut is not strictly less than it.",
+    ),
+    Mistake(
+        "length on the cut",
+        cell="classify",
+        edit={"length > length_cut": "length >= length_cut"},
+        hint="A length equal to the cut is not strictly greater than it.",
+    ),
+    Mistake(
+        "second rule overrides the first",
+        cell="classify",
+        edit={"width < width_cut": "width < width_cut and length <= length_cut"},
+        hint="The first rule that applies wins: a narrow petal means setosa, however long it is.",
+    ),
+]
+ACCURACY = [
+    Mistake(
+        "a count, not a share",
+        cell="accuracy",
+        edit={"np.mean": "np.sum"},
+        hint="That is how many predictions are right. Out of how many?",
+    ),
+    Mistake(
+        "a percentage",
+        cell="accuracy",
+        edit={"np.mean": "100 * np.mean"},
+        hint="Give a share between 0 and 1, not a percentage.",
+    ),
+]
+TREE = [
+    Mistake(
+        "depth not passed on",
+        cell="fit_tree",
+        edit={"max_depth=max_depth, ": ""},
+        hint="Your function receives `max_depth`, but the tree never hears of it.",
+    ),
+    Mistake(
+        "tree not fitted",
+        cell="fit_tree",
+        edit={"tree.fit(features, labels)": "tree"},
+        hint="A new tree knows nothing. Show it the examples before you return it.",
+    ),
+]
+SEED = [
+    Mistake(
+        "tree not seeded",
+        cell="fit_tree",
+        edit={", random_state=0": ""},
+        says="no random_state",
+        hint="Without a seed, ties between questions fall differently from run to run.",
+    ),
+]
+GINI = [
+    Mistake(
+        "counts in place of shares",
+        cell="gini",
+        edit={" / sum(counts)": ""},
+        hint="The formula takes shares that add up to 1, and your function receives counts.",
+    ),
+    Mistake(
+        "square of the sum",
+        cell="gini",
+        edit={"np.sum(shares**2)": "np.sum(shares) ** 2"},
+        hint="The shares always add up to 1. Square each one before you add them.",
+    ),
+    Mistake(
+        "purity in place of impurity",
+        cell="gini",
+        edit={"1 - np.sum": "np.sum"},
+        hint="A group with a single class should score 0, and yours scores 1.",
+    ),
+]
+ROOT = [
+    Mistake(
+        "all 150 flowers",
+        cell="gini",
+        edit={"[40, 41, 39]": "[50, 50, 50]"},
+        gives=lambda: gini([50, 50, 50]),
+        hint="The tree saw only the training set, where the species are not quite equally common.",
+    ),
+    Mistake(
+        "copied from the diagram",
+        cell="gini",
+        edit={"gini([40, 41, 39])": "0.667"},
+        gives=lambda: 0.667,
+        hint="The diagram rounds. Compute the impurity from the counts in the box.",
+    ),
+]
