@@ -1,0 +1,105 @@
+"""What the hidden tests of `regression` ask, and what follows from a student's own functions."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from autograder import judge
+from solutions.regression import add_ones, batch_descent, closed_form, predict
+
+# The notebook's data.
+_noise = np.random.RandomState(42)
+X = 2 * _noise.rand(100, 1)
+y = 4 + 3 * X[:, 0] + _noise.randn(100)
+A = add_ones(X)
+RATES = [0.02, 0.1, 0.5]
+X_ENDS = np.array([[0.0], [2.0]])
+
+
+@cache
+def feature_tables() -> list[np.ndarray]:
+    rng = np.random.default_rng(1)
+    return [rng.uniform(-1, 2, shape).round(1) for shape in [(3, 1), (5, 2), (12, 4)]]
+
+
+@cache
+def models() -> list[tuple[np.ndarray, np.ndarray]]:
+    """Pairs (alpha, X)."""
+    rng = np.random.default_rng(2)
+    return [(rng.uniform(1, 4, X.shape[1] + 1).round(1), X) for X in feature_tables()]
+
+
+@cache
+def problems() -> list[tuple[np.ndarray, np.ndarray]]:
+    """Pairs (A, y)."""
+    rng = np.random.default_rng(3)
+    return [(add_ones(X), rng.normal(2, 3, len(X)).round(1)) for X in feature_tables()]
+
+
+@cache
+def guesses() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Triples (alpha, A, y)."""
+    return [(alpha, *problem) for (alpha, _), problem in zip(models(), problems(), strict=True)]
+
+
+@cache
+def batch_runs() -> list[tuple[np.ndarray, np.ndarray, float, int]]:
+    """Runs too short to converge, so that every step shows in the result."""
+    settings = [(0.1, 1), (0.05, 3), (0.02, 20)]
+    return [(A, y, eta, n_epochs) for A, y in problems() for eta, n_epochs in settings]
+
+
+@cache
+def stochastic_runs() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    rng = np.random.default_rng(4)
+    return [(A, y, rng.integers(len(y), size=steps)) for A, y in problems() for steps in (2, 25)]
+
+
+@cache
+def wide_tables() -> list[np.ndarray]:
+    """Tables with no, some and only constant columns, beside columns that nearly are."""
+    rng = np.random.default_rng(5)
+    wide = np.tile(rng.uniform(-9, 9, 40).round(1), (7, 1))
+    varying = rng.choice(40, size=21, replace=False)
+    wide[np.arange(21) % 7, varying] += np.repeat([1, -1, 1e-10], 7)
+    return [
+        np.array([[1.0, 5.0], [2.0, 5.0], [1.0, 5.0]]),
+        np.array([[0.1, 2.0, 0.0], [0.1, -2.0, 0.0], [0.1, 0.0, 0.0]]),
+        np.array([[3.0, 3.0], [4.0, 4.0]]),
+        np.array([[2.0, 7.0, 1.0]]),
+        wide,
+    ]
+
+
+def best() -> np.ndarray:
+    return closed_form(A, y)
+
+
+def ends(alpha: np.ndarray) -> np.ndarray:
+    return predict(alpha, X_ENDS)
+
+
+@cache
+def by_rate() -> dict[float, np.ndarray]:
+    return {eta: batch_descent(A, y, eta, 1000) for eta in RATES}
+
+
+def own_by_rate() -> dict[float, np.ndarray]:
+    """What the student's own descent gives, even NaN, unless it is the same after one epoch."""
+
+    def descend(eta: float, n_epochs: int) -> np.ndarray:
+        alpha = judge.call("batch_descent", A, y, eta, n_epochs)
+        return judge.like(alpha, best(), "batch_descent", flat=True)
+
+    results = {eta: descend(eta, 1000) for eta in RATES}
+    moved = not np.array_equal(results[RATES[0]], descend(RATES[0], 1), equal_nan=True)
+    judge.holds(moved, "`batch_descent` ignores the number of epochs.")
+    return results
+
+
+def require_plot(y_ends: Any) -> None:
+    """The student drew the data, and the line with these heights at x = 0 and x = 2."""
+    heights = judge.array(y_ends, (2,), "y_ends")
+    line = judge.Curve(lambda x: np.interp(x, X_ENDS[:, 0], heights), over=(0, 2))
+    judge.figure(judge.Points(X[:, 0], y), line, same_axes=True, xlabel=True, ylabel=True)
