@@ -1,0 +1,251 @@
+"""Wrong answers to `perceptron`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+
+DICE = [
+    Mistake(
+        "a face numbered 0",
+        cell="dice",
+        edit={"randint(1,": "randint(0,"},
+        says="is 0, which",
+        hint="The faces of a die start at 1.",
+    ),
+    Mistake(
+        "highest face missing",
+        cell="dice",
+        edit={"random.randint": "np.random.randint"},
+        says="6-sided die, 6 came up 0 times",
+        hint="`range`, `randrange` and NumPy's generators all leave out their upper end.",
+    ),
+    Mistake(
+        "always six faces",
+        cell="dice",
+        edit={"(1, self.sides)": "(1, 6)"},
+        says="11-sided die, 7 came up 0 times",
+        hint="`roll` should use the number of faces that `__init__` stored.",
+    ),
+]
+THROWS = [
+    Mistake(
+        "one throw repeated",
+        cell="roll_many",
+        edit={"[die.roll() for _ in range(n)]": "[die.roll()] * n"},
+        gives=lambda: [3] * 10,
+        hint="Multiplying a list copies its item. The die must be rolled anew each time.",
+    ),
+    Mistake(
+        "one throw short",
+        cell="roll_many",
+        edit={"range(n)": "range(1, n)"},
+        gives=lambda: [],
+        hint="Count your throws for `n=1`.",
+    ),
+]
+WALK = [
+    Mistake(
+        "null moves kept",
+        cell="random_walk",
+        edit={"dx != 0 or dy != 0": "True"},
+        says="stays where it is",
+        hint="A move with both steps 0 must not add a point.",
+    ),
+    Mistake(
+        "too few steps of 0",
+        cell="random_walk",
+        edit={"random.choice([-1, 1]) * random.randint(0, 4)": "random.randint(-4, 4)"},
+        says="steps in x, 0 came up",
+        hint="Draw the direction and the distance separately, which makes 0 the likeliest step. "
+        "Discard a move only when both of its steps are 0.",
+    ),
+    Mistake(
+        "wrong number of points",
+        cell="random_walk",
+        edit={"< self.num_points": "<= self.num_points"},
+        says="in shape",
+        hint="The start counts as a point, and a discarded move does not.",
+    ),
+]
+LONG_WALK = [
+    Mistake(
+        "walk not filled",
+        cell="long_walk",
+        edit={"walk.fill_walk()": "walk.fill_walk"},
+        says="not left its start",
+        hint="A new walk has one point. Call `fill_walk`, with its brackets.",
+    ),
+]
+ARRAYS = [
+    Mistake(
+        "still a list",
+        cell="net_input",
+        edit={"np.array(EXAMPLE_WEIGHTS)": "EXAMPLE_WEIGHTS"},
+        says="not a NumPy array",
+        hint="A new name does not convert a list.",
+    ),
+]
+NET = [
+    Mistake(
+        "bias left out",
+        cell="net_input",
+        edit={" + EXAMPLE_BIAS": ""},
+        gives=lambda x, w: x @ w,
+        hint="That is the weighted sum. The net input has one more term.",
+    ),
+]
+FIRE = [
+    Mistake(
+        "silent on the threshold",
+        cell="fire",
+        edit={">= threshold": "> threshold"},
+        hint="A net input equal to the threshold has reached it.",
+    ),
+    Mistake(
+        "bias ignored",
+        cell="fire",
+        edit={"x @ w + bias": "x @ w"},
+        hint="The bias is part of the net input.",
+    ),
+]
+PERCEPTRON = [
+    Mistake(
+        "bias never learnt",
+        cell="perceptron",
+        edit={"np.append(1, x)": "np.append(0, x)"},
+        hint="Your `w_[0]` stays 0. The rule corrects the bias too.",
+    ),
+    Mistake(
+        "correction in the wrong direction",
+        cell="perceptron",
+        edit={"label - self.predict(x)": "self.predict(x) - label"},
+        hint="Each correction makes the mistake worse. Check which way round you subtract.",
+    ),
+    Mistake(
+        "error before the threshold",
+        cell="perceptron",
+        edit={"self.predict(x)": "self.net_input(x)"},
+        hint="The perceptron compares the label with its prediction, not with its net input.",
+    ),
+    Mistake(
+        "count never reset",
+        cell="perceptron",
+        edit={"wrong = 0": "wrong = sum(self.errors_[-1:])"},
+        hint="Each entry of `errors_` counts the mistakes of one epoch alone.",
+    ),
+    Mistake(
+        "model not returned",
+        cell="perceptron",
+        edit={"return self": "return self.w_"},
+        says="does not return the model",
+        hint="`fit` stores what it learns in attributes, and returns the object itself.",
+    ),
+]
+REGIONS = [
+    Mistake(
+        "features swapped",
+        cell="regions",
+        edit={"classes.reshape(across.shape)": "classes.reshape(across.shape).T"},
+        says="filled regions",
+        hint="Each grid point must get its own prediction: the first feature runs across and the "
+        "second up, and both ranges come from the `X` that is passed in.",
+    ),
+    Mistake(
+        "rows in place of columns",
+        cell="regions",
+        edit={"np.column_stack": "np.array"},
+        says="ValueError: matmul",
+        hint="`predict` takes one point per row, so the grid should have two columns.",
+    ),
+]
+ADALINE = [
+    Mistake(
+        "error after the threshold",
+        cell="adaline",
+        edit={"y - self.net_input(X)": "y - self.predict(X)"},
+        hint="Adaline measures its error on the net input, before the threshold.",
+    ),
+    Mistake(
+        "cost not halved",
+        cell="adaline",
+        edit={"residuals @ residuals / 2": "residuals @ residuals"},
+        hint="Your weights are right. Compare your cost with the formula for J.",
+    ),
+    Mistake(
+        "mean in place of sum",
+        cell="adaline",
+        edit={"self.eta * np.append": "self.eta / len(y) * np.append"},
+        hint="Adaline's step sums over the examples, without dividing by their number.",
+    ),
+]
+COSTS = [
+    Mistake(
+        "linear scale",
+        cell="costs",
+        edit={', yscale="log"': ""},
+        says="log scale",
+        hint="On a linear scale the last epoch dwarfs the rest. Each panel has a scale of its own.",
+    ),
+]
+TO_JSON = [
+    Mistake(
+        "array passed to json",
+        cell="saving",
+        edit={"model.w_.tolist()": "model.w_"},
+        says="not JSON serializable",
+        hint="JSON knows lists, but not NumPy arrays.",
+    ),
+    Mistake(
+        "str in place of json",
+        cell="saving",
+        edit={"json.dumps": "str"},
+        says="valid JSON",
+        hint="A dictionary, or Python's way of printing one, is not JSON. Let `json` write it.",
+    ),
+]
+FROM_JSON = [
+    Mistake(
+        "weights left as a list",
+        cell="saving",
+        edit={'np.array(saved["weights"])': 'saved["weights"]'},
+        says="not a NumPy array",
+        hint="JSON gives back a list, and a fitted model has an array.",
+    ),
+    Mistake(
+        "dictionary in place of the model",
+        cell="saving",
+        edit={"return model": "return saved"},
+        says="returns a dict",
+        hint="A dictionary cannot predict. Build a model from it.",
+    ),
+]
+SERVICE = [
+    Mistake(
+        "route crashes on good input",
+        cell="service",
+        edit={"int(model.predict(features))": "model.predict(features)"},
+        says="status 500, not 200",
+        hint="Status 500 means that your route raised an exception. The usual cause is a NumPy "
+        "value in the answer, or a length that is still a string.",
+    ),
+    Mistake(
+        "nan and inf accepted",
+        cell="service",
+        edit={"not np.isfinite(features).all()": "False"},
+        says="status 200, not 400",
+        hint="`float` succeeds on more than lengths. Check the numbers after converting them.",
+    ),
+    Mistake(
+        "route crashes on bad input",
+        cell="service",
+        edit={"KeyError, TypeError, ": ""},
+        says="status 500, not 400",
+        hint="Your route raised an exception. A missing field, a word and a value of the wrong "
+        "type each raise a different one.",
+    ),
+    Mistake(
+        "POST not allowed",
+        cell="service",
+        edit={"@app.post": "@app.route"},
+        says="status 405",
+        hint="A route answers only GET unless you say otherwise.",
+    ),
+]
