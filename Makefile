@@ -1,0 +1,50 @@
+# A=markov_game picks one assignment or group. Without it, a target covers them all.
+A ?=
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: help setup data sync release grade feedback report export audit lab demo test lint bench
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "  make %-9s %s\n", $$1, $$2}' Makefile
+	@echo "Add A=markov_game to pick one assignment."
+
+setup: $(READY) ## Create .venv with the pinned packages
+
+$(READY): pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+data: ## Download the real data sets into data/
+sync: ## Fill the source notebooks' definitions from solutions/
+release: ## Generate the student versions
+grade: ## Grade what is new or stale in submitted/
+feedback: ## Write a feedback page for each submission
+report: ## Write the class report
+export: ## Write the marks as CSV
+audit: ## Test the tests on right answers and known mistakes
+data sync release grade feedback report export audit: $(READY)
+	$(BIN)/autograder $@ $(A)
+
+lab: $(READY) ## Open the course in JupyterLab, with formgrader
+	$(BIN)/jupyter lab
+
+demo: $(READY) ## Grade a sample class of 30 in a scratch course
+	$(BIN)/autograder demo $(A)
+
+test: $(READY) ## Run the tests
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+lint: $(READY) ## Run ruff and mypy, and check that generated files are current
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/autograder sync --check
+	$(BIN)/autograder release --check
+
+bench: $(READY) ## Time the commands beside stock nbgrader
+	$(BIN)/python -m benchmarks

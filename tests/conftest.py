@@ -1,0 +1,31 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.courses import ScratchCourse
+
+# The suite runs one process on each core.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A plain and a judged course, released once. Tests work on copies."""
+    return {
+        "plain": ScratchCourse.plain(tmp_path_factory.mktemp("plain")),
+        "judged": ScratchCourse.judged(tmp_path_factory.mktemp("judged")),
+    }
+
+
+@pytest.fixture
+def plain_course(released, tmp_path):
+    return released["plain"].copy(tmp_path / "course")
+
+
+@pytest.fixture
+def judged_course(released, tmp_path):
+    return released["judged"].copy(tmp_path / "course")
