@@ -78,6 +78,15 @@ def test_a_group_counts_the_best_project(room, marks, status, total):
     assert (row["status"], row["total"], row["out of"]) == (status, total, "20")
 
 
+def test_a_total_that_lacks_a_part_is_pointed_out(room):
+    room.enrol()
+    room.mark("ada", 6, 4, name="core")
+    room.mark("bo", 6, 4, name="left")
+    room.export("report", "--into", "roster.csv")
+    assert "no graded work for left or right:\n  ada\n" in room.said
+    assert "no graded work for core:\n  bo\n" in room.said
+
+
 def test_a_group_has_one_column_and_an_unchosen_project_is_not_missing(room):
     room.enrol()
     room.mark("ada", 6, 4, name="core")

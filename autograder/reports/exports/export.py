@@ -13,6 +13,7 @@ from autograder.intake.lms.students import Directory
 from autograder.reports.exports import tables
 from autograder.reports.exports.cells import to_csv
 from autograder.reports.exports.lms_sheet import Options, fill
+from autograder.reports.standings import GroupStanding
 
 UNFINISHED = {
     "ungraded": "No total until you run autograder grade",
@@ -41,6 +42,8 @@ def plain_table(course: Course, gradebook: Gradebook, name: str) -> Export:
         remark: sorted({one.student for one in everyone if one.status == status})
         for status, remark in UNFINISHED.items()
     }
+    for marks in columns.values():
+        remarks |= _gaps(marks)
     written = sum(one.status == "marked" for one in everyone)
     return Export(f"{name or 'course'}.csv", to_csv(table), written, remarks)
 
@@ -54,4 +57,18 @@ def filled_sheet(
     for student, reasons in tables.attention(course, name).items():
         for reason in reasons:
             doubts[f"Check before uploading. {reason}"].append(student)
-    return Export(f"{name}-{roster.kind}.csv", filled.csv, filled.written, filled.remarks | doubts)
+    remarks = filled.remarks | _gaps(marks) | doubts
+    return Export(f"{name}-{roster.kind}.csv", filled.csv, filled.written, remarks)
+
+
+def _gaps(marks: tables.Totals) -> dict[str, list[str]]:
+    """Whose group total is low for want of a whole part, which one column would hide."""
+    gaps = defaultdict(list)
+    for one in marks.values():
+        if isinstance(one, GroupStanding) and one.status == "marked":
+            absent = [name for name in one.group.all_of if not one.parts[name].handed_in]
+            if one.group.best_of and not one.best:
+                absent.append(" or ".join(one.group.best_of))
+            for part in absent:
+                gaps[f"Totalled with no graded work for {part}"].append(one.student)
+    return gaps
