@@ -35,9 +35,10 @@ def install(config: Config) -> None:
 
 @cache
 def _take_over() -> None:
-    from nbgrader.converters import Autograde
+    from nbgrader.converters import Autograde, GenerateFeedback
 
     _reroute(Autograde, _autograde)
+    _reroute(GenerateFeedback, _feedback)
 
 
 def _reroute(converter_class: Any, run: Callable[[Any, Course, list[str]], None]) -> None:
@@ -82,3 +83,10 @@ def _autograde(converter: Any, course: Course, names: list[str]) -> None:
     with closing(LocalGraders()) as graders:
         for outcome in grade_class(course, names, request, graders, lambda *_: None):
             converter.log.info("%s", "\n".join(summary(outcome)))
+
+
+def _feedback(converter: Any, course: Course, names: list[str]) -> None:
+    from autograder.reports.feedback import give_feedback, summary
+
+    runs = give_feedback(course, names, _students(converter))
+    converter.log.info("%s", "\n".join(summary(course, runs)))

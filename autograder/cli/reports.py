@@ -1,3 +1,43 @@
+"""The `feedback` and `report` commands."""
+
+import os
+
 import click
 
-COMMANDS: list[click.Command] = []
+from autograder.cli import options
+
+
+@click.command()
+@options.assignment
+@click.option("--student", "students", multiple=True, help="Only this student. May be repeated.")
+def feedback(name: str | None, students: tuple[str, ...]) -> None:
+    """Write each student's feedback page, into feedback/.
+
+    ASSIGNMENT may be a group. Without it, all graded work gets its pages.
+    """
+    from autograder.course import Course
+
+    course = Course.load()
+    names = course.select(name)  # A misspelt name need not wait for nbgrader's import.
+    from autograder.reports.feedback import give_feedback, summary
+
+    click.echo("\n".join(summary(course, give_feedback(course, names, students))))
+
+
+@click.command()
+@options.assignment
+def report(name: str | None) -> None:
+    """Write one page on how the class did, into reports/.
+
+    ASSIGNMENT may be a group. Without it, the page covers the whole course.
+    """
+    from autograder.course import Course
+
+    course = Course.load()
+    course.select(name)
+    from autograder.reports.class_report import write_report
+
+    click.echo(f"Wrote {os.path.relpath(write_report(course, name))}")
+
+
+COMMANDS: list[click.Command] = [feedback, report]

@@ -1,0 +1,194 @@
+"""The class report: how the class did, what it got wrong, and who needs a look."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import ceil, fsum
+from pathlib import Path
+from statistics import fmean, median
+from urllib.parse import quote
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.grading.gradebook import api, open_gradebook
+from autograder.grading.penalties import apply_penalties
+from autograder.grading.store import load_results
+from autograder.model import Mark, Result
+from autograder.reports import pages
+from autograder.reports.feedback_page import State, state_of
+from autograder.reports.outline import Outline, outlines
+from autograder.reports.standings import GroupStanding, Standing, group_standings, standings
+
+MOST = 0.8  # A question is singled out when this share of the class earns under half its points,
+ENOUGH = 5  # and at least this many answers have been marked.
+MAX_BARS = 20
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Totals so far. Work with no mark at all is left out, or it would look like a zero."""
+
+    totals: list[float]
+    points: float
+
+    @classmethod
+    def of(cls, everyone: Iterable[Standing | GroupStanding]) -> "Distribution":
+        scored = [one for one in everyone if has_score(one)]
+        return cls([one.total for one in scored], max((one.points for one in scored), default=0))
+
+    @property
+    def median(self) -> float:
+        return median(self.totals)
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.totals)
+
+    @property
+    def bars(self) -> list[tuple[int, int]]:
+        """The lowest total of each bar, and how many students it holds."""
+        top = int(max(self.points, *self.totals))
+        width = max(1, ceil(top / MAX_BARS))
+        counts = Counter(int(total // width) * width for total in self.totals)
+        return [(low, counts[low]) for low in range(0, top + 1, width)]
+
+
+@dataclass
+class Tally:
+    """How the class did on one question."""
+
+    title: str
+    points: float
+    states: Counter[State] = field(default_factory=Counter)
+    scores: list[float] = field(default_factory=list)
+
+    @property
+    def success(self) -> float | None:
+        """The share of the points earned, over the answers that have been marked."""
+        if not self.points:
+            return self.states["right"] / self.states.total()
+        return fsum(self.scores) / (self.points * len(self.scores)) if self.scores else None
+
+    @property
+    def failures(self) -> int:
+        return sum(score < self.points / 2 for score in self.scores)
+
+    @property
+    def nearly_all_fail(self) -> bool:
+        return len(self.scores) >= ENOUGH and self.failures >= MOST * len(self.scores)
+
+
+@dataclass
+class CommonMistake:
+    name: str
+    question: str
+    hint: str
+    students: list[str] = field(default_factory=list)
+
+
+class Section:
+    """The part of the report about one assignment."""
+
+    def __init__(
+        self, name: str, table: dict[str, Standing], results: dict[str, Result], of: list[Outline]
+    ) -> None:
+        self.name, self.title = name, of[0].title if len(of) == 1 else name
+        self.everyone = list(table.values())
+        self.statuses = Counter(one.status for one in self.everyone)
+        self.graded = [one for one in self.everyone if one.status in ("unmarked", "marked")]
+        self.distribution = Distribution.of(self.graded)
+        self.questions: dict[tuple[str, str], Tally] = {}
+        self.attention: dict[str, list[str]] = defaultdict(list)  # Students, by reason.
+        self.repairs: dict[str, list[str]] = defaultdict(list)
+        self._mistakes: dict[tuple[str, str], CommonMistake] = {}
+        self._outlines = of
+        for one in self.graded:
+            self._add(one, results.get(one.student) or Result(one.student, ()))
+        for one in self.everyone:
+            if one.status == "ungraded":
+                self.attention["Not graded yet. Run `autograder grade`."].append(one.student)
+
+    @property
+    def mistakes(self) -> list[CommonMistake]:
+        return sorted(self._mistakes.values(), key=lambda mistake: -len(mistake.students))
+
+    @property
+    def to_look_at(self) -> int:
+        return len(set().union(*self.attention.values()))
+
+    def _add(self, standing: Standing, result: Result) -> None:
+        marks = {(n.name, mark.grade_id): mark for n in result.notebooks for mark in n.marks}
+        for outline in self._outlines:
+            for question in outline.own(standing.questions):
+                if (key := (outline.name, question.cell)) not in self.questions:
+                    prefix = f"{outline.name}: " if len(self._outlines) > 1 else ""
+                    title = prefix + outline.title_of(question.cell)
+                    self.questions[key] = Tally(title, question.points)
+                tally, mark = self.questions[key], marks.get(key)
+                tally.states[state_of(question, mark)] += 1
+                if question.settled:
+                    tally.scores.append(question.score or 0)
+                if mark and mark.status != "blank":
+                    self._count_mistakes(standing.student, tally.title, mark)
+        for reason in dict.fromkeys([*result.flags, *_to_review(standing)]):
+            self.attention[reason].append(standing.student)
+        for repair in dict.fromkeys(result.repairs):
+            self.repairs[repair].append(standing.student)
+
+    def _count_mistakes(self, student: str, question: str, mark: Mark) -> None:
+        for name, hint in {f.mistake: f.hint for f in mark.findings if f.mistake}.items():
+            first = CommonMistake(name, question, hint)
+            self._mistakes.setdefault((question, name), first).students.append(student)
+
+
+def write_report(course: Course, name: str | None) -> Path:
+    """The report on an assignment, on a group or, for None, on all that has been handed in."""
+    assignments, name = course.select(name), name and name.rstrip("/")
+    with course.locked(), open_gradebook(course) as gradebook:
+        sections = list(_sections(course, gradebook, assignments))
+        group = course.groups.get(name or "")
+        together = group_standings(course, gradebook, group).values() if group else ()
+    if not sections:
+        raise UserError(f"Nothing has been handed in for {name or 'this course'}.")
+    path = course.root / "reports" / f"{name or 'course'}.html"
+    page = pages.render(
+        "report.html",
+        title=sections[0].title if len(assignments) == 1 else name or course.id or "The course",
+        overall=Distribution.of(together),
+        sections=sections,
+        has_score=has_score,
+        single=len(assignments) == 1,
+        links={section.name: _links(course, section, path.parent) for section in sections},
+    )
+    return pages.save(path, page)
+
+
+def _sections(course: Course, gradebook: api.Gradebook, names: list[str]) -> Iterator[Section]:
+    for name in names:
+        apply_penalties(course, gradebook, name)
+        table = standings(course, gradebook, name)
+        if any(one.handed_in for one in table.values()):
+            yield Section(name, table, load_results(gradebook, name), outlines(course, name))
+
+
+def _links(course: Course, section: Section, start: Path) -> dict[str, dict[str, str]]:
+    """The address of each feedback page that has been written, by student and notebook."""
+    return {
+        one.student: {
+            page.stem: quote(os.fsencode(Path(os.path.relpath(page, start)).as_posix()))
+            for page in sorted(course.folder("feedback", section.name, one.student).glob("*.html"))
+        }
+        for one in section.graded
+    }
+
+
+def has_score(one: Standing | GroupStanding) -> bool:
+    parts = [one] if isinstance(one, Standing) else one.parts.values()
+    return any(question.score is not None for part in parts for question in part.questions)
+
+
+def _to_review(standing: Standing) -> Iterator[str]:
+    for question in standing.questions:
+        if question.score is not None and not question.settled:
+            yield f"The mark for `{question.cell}` needs another look: the answer has changed."

@@ -1,0 +1,157 @@
+"""Writing a class's feedback pages, ready for `nbgrader release_feedback`."""
+
+import multiprocessing
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.grading.gradebook import open_gradebook
+from autograder.grading.penalties import apply_penalties
+from autograder.grading.store import load_results
+from autograder.intake.folder import printable
+from autograder.intake.times import TIMESTAMP_FILE, course_zone
+from autograder.model import Result
+from autograder.notebooks import read_notebook
+from autograder.reports import pages
+from autograder.reports.feedback_page import FeedbackPage
+from autograder.reports.outline import Outline, outlines
+from autograder.reports.standings import Standing, standings
+
+SECRET_FILE = "submission_secret.txt"
+_BATCH = 25  # Students. A process pays for itself after about this many.
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What one run did for one assignment."""
+
+    assignment: str
+    pages: list[Path]
+    unmarked: list[str]  # Their pages say that some marks are still to come.
+    ungraded: list[str]  # They have no new page.
+
+
+def write_feedback(course: Course, assignment: str, students: Iterable[str] = ()) -> list[Path]:
+    """The pages written for an assignment or a group. `students` holds ids or patterns."""
+    runs = give_feedback(course, course.select(assignment), tuple(students))
+    return [page for run in runs for page in run.pages]
+
+
+def give_feedback(course: Course, names: list[str], students: tuple[str, ...]) -> list[Feedback]:
+    with course.locked():
+        runs = [_run(course, name, students) for name in names]
+    if students and not any(run.pages or run.ungraded for run in runs):
+        raise UserError(f"Nothing was handed in by {' or '.join(students)}.")
+    return [run for run in runs if run.pages or run.ungraded]
+
+
+def summary(course: Course, runs: list[Feedback]) -> Iterator[str]:
+    if not runs:
+        yield "Nothing has been handed in."
+    for run in runs:
+        folder = os.path.relpath(course.folder("feedback", run.assignment, "<student>"))
+        count = f"{len(run.pages):,} page{'' if len(run.pages) == 1 else 's'}"
+        yield f"{run.assignment}: {count} in {folder}"
+        if run.unmarked:
+            yield f"  Still waiting for a marker, as their pages say: {_some(run.unmarked)}"
+        if run.ungraded:
+            yield f"  No page until you run autograder grade: {_some(run.ungraded)}"
+
+
+def _some(students: list[str], shown: int = 8) -> str:
+    more = f" and {len(students) - shown:,} more" if len(students) > shown else ""
+    return printable(", ".join(students[:shown]) + more)
+
+
+def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback:
+    with open_gradebook(course) as gradebook:
+        apply_penalties(course, gradebook, assignment)
+        table, results = (
+            standings(course, gradebook, assignment),
+            load_results(gradebook, assignment),
+        )
+    chosen = [one for student, one in table.items() if _is_chosen(student, patterns)]
+    graded = [one for one in chosen if one.status in ("unmarked", "marked")]
+    notebooks = outlines(course, assignment) if graded else []
+    return Feedback(
+        assignment,
+        _on_all_cores(_Writer(course, assignment, notebooks, results), graded),
+        unmarked=[one.student for one in chosen if one.status == "unmarked"],
+        ungraded=[one.student for one in chosen if one.status == "ungraded"],
+    )
+
+
+def _is_chosen(student: str, patterns: tuple[str, ...]) -> bool:
+    return not patterns or any(student == p or fnmatchcase(student, p) for p in patterns)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    course: Course
+    assignment: str
+    outlines: list[Outline]
+    results: dict[str, Result]
+
+    def write(self, standing: Standing) -> list[Path]:
+        graded, target = (
+            self.course.folder(step, self.assignment, standing.student)
+            for step in ("autograded", "feedback")
+        )
+        self._address(graded, target)
+        written = [
+            self._save(target / f"{outline.name}.html", self._page(outline, standing, graded))
+            for outline in self.outlines
+        ]
+        if self.course.setting("CourseDirectory.groupshared", False):
+            for folder in (target, target.parent):
+                with suppress(PermissionError):  # Another member of the group made it.
+                    folder.chmod(folder.stat().st_mode | 0o2770)
+        return written
+
+    def _page(self, outline: Outline, standing: Standing, graded: Path) -> bytes:
+        path = graded / f"{outline.name}.ipynb"
+        # Stock nbgrader saves nothing for a notebook that was not handed in.
+        cells = read_notebook(path)["cells"] if path.is_file() else outline.cells
+        result = self.results.get(standing.student)
+        notebooks = result.notebooks if result else ()
+        marks = next((one.marks for one in notebooks if one.name == outline.name), ())
+        return FeedbackPage(outline, standing, marks).render(cells, course_zone(self.course))
+
+    def _address(self, graded: Path, target: Path) -> None:
+        """nbgrader returns a page by these two files, and stops the whole class if one is absent.
+
+        Work that came from an LMS has no secret, so it gets one that no one can guess.
+        """
+        for name, default in ((TIMESTAMP_FILE, ""), (SECRET_FILE, secrets.token_hex(64))):
+            given = graded / name
+            self._save(target / name, given.read_bytes() if given.is_file() else default.encode())
+
+    def _save(self, path: Path, content: bytes) -> Path:
+        shared = self.course.setting("CourseDirectory.groupshared", False)
+        mode = self.course.setting("GenerateFeedback.permissions", 664 if shared else 644)
+        return pages.save(path, content, int(str(mode), 8))
+
+
+def _on_all_cores(writer: _Writer, students: list[Standing]) -> list[Path]:
+    """Forked workers inherit the libraries and the results. Only Linux forks safely."""
+    workers = min(os.cpu_count() or 1, len(students) // _BATCH)
+    if workers < 2 or sys.platform != "linux":
+        return [page for one in students for page in writer.write(one)]
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, fork, _inherited.append, (writer,)) as pool:
+        return [page for some in pool.map(_write, students, chunksize=_BATCH) for page in some]
+
+
+_inherited: list[_Writer] = []  # Filled only in a worker.
+
+
+def _write(standing: Standing) -> list[Path]:
+    return _inherited[0].write(standing)

@@ -1,0 +1,139 @@
+"""One student's feedback on one notebook."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import fsum
+from typing import Literal
+
+from markupsafe import Markup
+
+from autograder.intake.pieces import squeezed, text_of
+from autograder.intake.times import show_time
+from autograder.model import Finding, Json, Mark
+from autograder.notebooks import grading_of
+from autograder.reports import markup, pages
+from autograder.reports.outline import Outline
+from autograder.reports.standings import Question, Standing
+
+Kind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
+State = Literal["right", "partly", "wrong", "blank", "waiting", "optional"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a student is told about one question."""
+
+    question: Question
+    title: str
+    state: State
+    findings: tuple[Finding, ...]
+    by_marker: bool  # A person replaced the automatic score.
+
+
+@dataclass(frozen=True)
+class Block:
+    """One cell on the page."""
+
+    kind: Kind
+    body: Markup
+    outputs: tuple[Markup, ...] = ()
+    verdict: Verdict | None = None
+    comment: str = ""
+
+
+class FeedbackPage:
+    def __init__(self, outline: Outline, standing: Standing, marks: tuple[Mark, ...]) -> None:
+        """`marks` is empty for work that stock nbgrader graded."""
+        self.outline, self.standing = outline, standing
+        self.comments = standing.comments.get(outline.name, {})
+        self.notice = _common_cause(marks)
+        by_id = {mark.grade_id: mark for mark in marks}
+        self.verdicts = {
+            question.cell: self._verdict(question, by_id.get(question.cell))
+            for question in outline.own(standing.questions)
+        }
+        # Grading copies these into the comments, for the marker to see.
+        self.causes = {f.message for m in marks if m.status == "unclear" for f in m.findings}
+
+    def render(self, cells: list[Json], zone: str) -> bytes:
+        standing, questions = self.standing, [v.question for v in self.verdicts.values()]
+        return pages.render(
+            "feedback.html",
+            title=self.outline.title,
+            standing=standing,
+            submitted=standing.submitted and show_time(standing.submitted, zone),
+            waiting=fsum(q.points for q in standing.questions if q.score is None),
+            is_part=len(questions) < len(standing.questions),
+            notice=self.notice,
+            verdicts=self.verdicts.values(),
+            blocks=self._blocks(cells),
+        )
+
+    def _verdict(self, question: Question, mark: Mark | None) -> Verdict:
+        answered = mark and mark.status == "unclear" and question.settled
+        findings = mark.findings if mark and not answered and not self.notice else ()
+        by_marker = bool(mark and mark.score is not None and mark.score != question.score)
+        title = self.outline.title_of(question.cell)
+        return Verdict(question, title, state_of(question, mark), findings, by_marker)
+
+    def _blocks(self, cells: list[Json]) -> Iterator[Block]:
+        unplaced = dict(self.verdicts)
+        for cell in cells:
+            grade_id = grading_of(cell).get("grade_id", "")
+            comment = self.comments.get(grade_id, "")
+            verdict = unplaced.pop(grade_id, None)
+            yield Block(*self._content(cell), verdict, "" if comment in self.causes else comment)
+        for grade_id, verdict in unplaced.items():
+            yield Block("test", Markup(), (), verdict, self.comments.get(grade_id, ""))
+
+    def _content(self, cell: Json) -> tuple[Kind, Markup, tuple[Markup, ...]]:
+        """The instructor's cells in `autograded/` may hold secrets, so their text is not used."""
+        grade_id = grading_of(cell).get("grade_id", "")
+        grading = self.outline.grading.get(grade_id) or grading_of(cell)
+        ours = cell["metadata"].get("autograder")
+        given = grade_id or ours is not None or self.outline.holds(cell["source"])
+        if grading.get("solution") or not given:
+            kind: Kind = "code" if cell["cell_type"] == "code" else "text"
+            return kind, self._body(cell), _outputs(cell)
+        if grade_id:
+            shown = self.outline.released.get(grade_id, cell | {"source": ""})
+        else:
+            shown = cell | {"source": ours["released"]} if ours else cell
+        if shown["cell_type"] != "code":
+            return "prose", self._body(shown), ()
+        if grading.get("grade"):
+            return "test", self._body(shown), ()
+        as_released = squeezed(shown["source"]) == squeezed(cell["source"])
+        return "given", self._body(shown), _outputs(cell) if as_released else ()
+
+    def _body(self, cell: Json) -> Markup:
+        if not (text := text_of(cell["source"])).strip():
+            return Markup()
+        if cell["cell_type"] == "code":
+            return markup.code(text)
+        attached = cell.get("attachments") or {}
+        pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
+        named = {name: url for name, url in self.outline.pictures.items() if name in text}
+        return markup.markdown(text, named | pictures)
+
+
+def _outputs(cell: Json) -> tuple[Markup, ...]:
+    return tuple(map(markup.output, cell.get("outputs", ())))
+
+
+def state_of(question: Question, mark: Mark | None) -> State:
+    if not question.points:
+        return "right" if mark and mark.status == "passed" else "optional"
+    if question.score is None or not question.settled:
+        return "waiting"
+    if question.score > 0:
+        return "right" if question.score >= question.points else "partly"
+    return "blank" if mark and mark.status == "blank" else "wrong"
+
+
+def _common_cause(marks: tuple[Mark, ...]) -> str:
+    """Why nothing could be graded, to be said once and not under every question."""
+    if not all(mark.status == "unclear" for mark in marks):
+        return ""
+    causes = {finding.message for mark in marks for finding in mark.findings}
+    return causes.pop() if len(causes) == 1 else ""

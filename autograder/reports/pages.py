@@ -1,0 +1,33 @@
+"""The templates of the feedback page and the class report."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from autograder.reports import markup
+from autograder.reports.exports.cells import number
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("autograder.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {"markdown": markup.markdown, "message": markup.message, "number": number}
+
+
+def render(template: str, **values: Any) -> bytes:
+    return _TEMPLATES.get_template(template).render(values).encode(errors="replace")
+
+
+def save(path: Path, content: bytes, mode: int | None = None) -> Path:
+    """Replace the file whole, so that half a page is never returned to a student."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    new = path.with_name(f".{path.name}.new")
+    new.write_bytes(content)
+    if mode is not None:
+        new.chmod(mode)
+    return new.replace(path)
