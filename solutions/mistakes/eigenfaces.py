@@ -235,4 +235,12 @@ LEADING = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+HARMLESS = {
+    "show_eigenfaces: i + 1 → i + 0": "It renumbers the titles, which the task does not ask for.",
+    "show_eigenfaces: i + 1 → i - 1": "It renumbers the titles, which the task does not ask for.",
+    "show_eigenfaces: plt.subplots(2, 5, figsize=(9, 4)) → plt.subplots(2, 6, figsize=(9, 4))": (
+        "The first ten eigenfaces are still drawn, with two more after them."
+    ),
+    "stranger: strict=True → strict=False": "There are two panels and two pictures.",
+    "stranger: student_id = 20481207 → student_id = 20481208": "Each student has their own id.",
+}
