@@ -34,6 +34,7 @@ def require_faster(name: str, baseline: Function, case: Case, times: float) -> N
 
 
 def _seconds_per_call(function: Function, /, *args: object, **kwargs: object) -> float:
-    timer = timeit.Timer(lambda: function(*args, **kwargs), timer=time.process_time)
+    # While the judge has a CPU alarm set, Linux advances `process_time` only in whole ticks.
+    timer = timeit.Timer(lambda: function(*args, **kwargs), timer=time.thread_time)
     calls = math.ceil(0.01 / max(timer.timeit(1), 1e-6))
     return min(timer.repeat(2, calls)) / calls
