@@ -85,6 +85,9 @@ class Course:
             limit.name: self.setting(f"Autograder.{limit.name}", limit.default)
             for limit in fields(Limits)
         }
+        for name, limit in others.items():
+            if not isinstance(limit, int | float) or limit <= 0:
+                raise UserError(f"Autograder.{name} must be a positive number, not {limit!r}.")
         seconds = timeout if timeout and timeout > 0 else float("inf")
         return Limits(**others | {"cpu_seconds": seconds})
 

@@ -1,5 +1,6 @@
 """The `grade` command."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
@@ -34,7 +35,7 @@ def grade(
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """One bar for each assignment, on a terminal only."""
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield lambda name, done, total: None
         return
     from rich.console import Console

@@ -12,7 +12,7 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.grading import autograded
 from autograder.grading.pool import Graders, in_parallel
-from autograder.intake.folder import read_submission, submission_folders
+from autograder.intake.folder import SUPERSEDED, UNSORTED, read_submission, submission_folders
 from autograder.intake.times import course_zone, submitted_at
 from autograder.model import Assignment, overlay
 from autograder.notebooks import Blueprint
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _BATCH_SIZE = 100
 _BATCH_SECONDS = 2
 _STAMP = ".fingerprint"
-SUPERSEDED = ".superseded"  # In an autograded folder: the upload has changed since it was graded.
 
 Progress = Callable[[str, int, int], None]  # The assignment, how many are done, and of how many.
 
@@ -171,15 +170,18 @@ class _Run:
             return None
         result = self.graders.grade(self.assignment, submission)
         if result.absent and student not in self.fingerprints:
+            (folder / UNSORTED.format(self.name)).unlink(missing_ok=True)
             return None
         edited = (
             frozenset()
             if student in self.fingerprints
             else autograded.edited_answers(target, result)
         )
-        own = {name: data for name, data in submission.files.items() if name != SUPERSEDED}
         autograded.save(
-            self.course, target, result, overlay(own, self.beside | {_STAMP: fingerprint.encode()})
+            self.course,
+            target,
+            result,
+            overlay(submission.files, self.beside | {_STAMP: fingerprint.encode()}),
         )
         return Graded(replace(result, executed={}), fingerprint, timestamp, edited)
 

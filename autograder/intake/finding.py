@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from autograder import syntax
 from autograder.intake.folder import printable
-from autograder.intake.matching import match
+from autograder.intake.matching import match, resemblance
 from autograder.intake.pieces import Unreadable, read_pieces
 from autograder.intake.rebuild import rebuild
 from autograder.intake.script_layout import lay_out
@@ -77,18 +77,15 @@ def _from_notebook(
 ) -> Work | None:
     """None for a notebook that answers something else."""
     pieces = read_pieces(content)
-    matches = match(blueprint, pieces)
-    resemblance = len(set(matches.values())) / len(blueprint.slots)
-    if not has_its_name:
-        others = (other for other in siblings if other is not blueprint)
-        if any(len(set(match(o, pieces).values())) / len(o.slots) > resemblance for o in others):
-            return None
-    if resemblance < _RESEMBLANCE:
+    likeness = resemblance(blueprint, pieces)
+    if not has_its_name and any(resemblance(other, pieces) > likeness for other in siblings):
+        return None
+    if likeness < _RESEMBLANCE:
         defined = {name for piece in pieces for name in syntax.names_in(piece.text).defines}
         tags = {piece.grade_id for piece in pieces} - {slot.grade_id for slot in blueprint.slots}
         if not defined & blueprint.all_asked or (tags - {""} and not has_its_name):
             return None
-    return rebuild(blueprint, pieces, matches)
+    return rebuild(blueprint, pieces, match(blueprint, pieces))
 
 
 def _scripts(files: Files) -> list[str]:

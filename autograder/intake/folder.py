@@ -10,7 +10,20 @@ from autograder.model import Files, Submission
 MAX_MB = 200
 MAX_FILES = 2000
 ATTENTION_FILE = "attention.txt"
-_LITTER = ["__MACOSX", "._*", ".DS_Store", ".git", ".venv", ".virtual_documents", ".Trash*"]
+# Markers that tell an export that a student's marks are not those of their latest upload.
+SUPERSEDED = ".superseded"  # In an autograded folder.
+UNSORTED = ".unsorted-{}"  # In a group's folder, for each optional member not yet looked for.
+_LITTER = [
+    SUPERSEDED,
+    UNSORTED.format("*"),
+    "__MACOSX",
+    "._*",
+    ".DS_Store",
+    ".git",
+    ".venv",
+    ".virtual_documents",
+    ".Trash*",
+]
 
 
 def submission_folders(course: Course, assignment: str) -> dict[str, tuple[Path, bool]]:

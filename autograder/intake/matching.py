@@ -23,6 +23,14 @@ def match(blueprint: Blueprint, pieces: list[Piece]) -> Matches:
     return matches
 
 
+def resemblance(blueprint: Blueprint, pieces: list[Piece]) -> float:
+    """The share of the instructor's own cells that are there word for word. Ids prove nothing."""
+    by_text = _indexes(blueprint)[0]
+    present = {slot for piece in pieces for slot in by_text.get(squeezed(piece.text), [])}
+    fixed = {slot for slot in blueprint.slots if slot.role != "answer"}
+    return len(present & fixed) / len(fixed) if fixed else 1
+
+
 def likeness(text: str, slot: Slot) -> float:
     from rapidfuzz import fuzz
 
@@ -46,7 +54,10 @@ def _by_text_and_tags(blueprint: Blueprint, pieces: list[Piece]) -> Matches:
     by_text, by_id, by_tag = _indexes(blueprint)
     same_text = {piece: by_text.get(squeezed(piece.text), []) for piece in pieces}
     # Some tools number the cells anew, which makes one cell's id another's.
-    if any(s and by_id.get(piece.cell_id, s[0]) not in s for piece, s in same_text.items()):
+    agree = [
+        by_id[p.cell_id] in same for p, same in same_text.items() if same and p.cell_id in by_id
+    ]
+    if not (agree and all(agree)):
         by_id = {}
     matches: Matches = {}
     reached = -1

@@ -118,7 +118,7 @@ def _place_comments(
             named[slot].append(comment)
         following = [slot for slot in written if slot.position > reached]
         here = place.position if (place := places[chunk]) else reached
-        if not mentioned and len(comment.split()) >= 5 and reached >= 0:
+        if not mentioned and len(comment.split()) >= 3 and reached >= 0:
             for slot in [s for s in following if s.position < here] or following[:1]:
                 nearby[slot].append(comment)
         reached = here if chunk.code else reached

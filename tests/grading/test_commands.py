@@ -1,0 +1,60 @@
+"""The two ways in, and what they say to bad input."""
+
+import shutil
+
+import pytest
+
+from tests.support.courses import WRONG_SQUARES, ScratchCourse
+
+BUTTON = """
+from nbgrader.apps import NbGrader, NbGraderAPI
+app = NbGrader()
+app.load_config_file()
+outcome = NbGraderAPI(config=app.config).autograde("ps1", "script")
+assert outcome["success"], outcome
+"""
+
+
+def test_nbgraders_command_and_button_use_the_judge(judged_course):
+    course = judged_course
+    course.hand_in("right")
+    course.hand_in("cheats", course.answered(squares="from solutions.ps1 import squares"))
+    course.nbgrader("autograde", "ps1")
+    assert course.totals() == {"right": 7, "cheats": 5}
+
+    course.hand_in("script", WRONG_SQUARES + "\ntotal = sum", "answers.py")
+    course.write({"button.py": BUTTON})
+    course.run("button")
+    assert course.totals()["script"] == 1
+    assert "0 graded, 3 up to date" in course.autograder("grade")
+
+
+def test_the_plugin_names_an_unknown_assignment(judged_course):
+    printed = judged_course.nbgrader("autograde", "ps2", fails=True)
+    assert "no assignment 'ps2'" in printed and "Traceback" not in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "damage", "message"),
+    [
+        (["ps11"], None, "Did you mean 'ps1'?"),
+        (["ps1", "--student", "nobody"], None, "Nothing was handed in by nobody"),
+        (["ps1"], lambda c: shutil.rmtree(c.root / "release"), "Run: autograder release ps1"),
+        (["ps1"], lambda c: c.write({"source/ps1/ps1.ipynb": "{"}), "is not a notebook"),
+        (["ps1"], lambda c: c.write({"gradebook.db": "x" * 999}), "not a database"),
+        (["ps1"], lambda c: c.configure("1 / 0"), "nbgrader_config.py failed to load"),
+        (["ps1"], lambda c: c.configure("c.Autograder.memory_mb = 'lots'"), "memory_mb"),
+    ],
+)
+def test_bad_input_gets_one_clear_line(plain_course, arguments, damage, message):
+    plain_course.hand_in("sample")
+    if damage:
+        damage(plain_course)
+    [line] = plain_course.autograder("grade", *arguments, fails=True).splitlines()
+    assert message in line
+
+
+def test_a_folder_that_is_no_course(tmp_path):
+    [line] = ScratchCourse(tmp_path).autograder("grade", "ps1", fails=True).splitlines()
+    assert "is not a course" in line
+    assert list(tmp_path.iterdir()) == []
