@@ -4,7 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from math import ceil, fsum
+from math import ceil
 from pathlib import Path
 from statistics import fmean, median
 from urllib.parse import quote
@@ -21,7 +21,7 @@ from autograder.reports.outline import Outline, outlines
 from autograder.reports.standings import GroupStanding, Standing, group_standings, standings
 
 MOST = 0.8  # A question is singled out when this share of the class earns under half its points,
-ENOUGH = 5  # and at least this many answers have been marked.
+ENOUGH = 5  # if that makes at least this many students.
 MAX_BARS = 20
 
 
@@ -65,10 +65,15 @@ class Tally:
 
     @property
     def success(self) -> float | None:
-        """The share of the points earned, over the answers that have been marked."""
+        """The share of the points earned, once half of the answers are marked.
+
+        Blank answers are marked first, so an earlier figure would be far too low.
+        """
         if not self.points:
             return self.states["right"] / self.states.total()
-        return fsum(self.scores) / (self.points * len(self.scores)) if self.scores else None
+        if 2 * len(self.scores) < self.states.total():
+            return None
+        return fmean(self.scores) / self.points
 
     @property
     def failures(self) -> int:
@@ -76,7 +81,7 @@ class Tally:
 
     @property
     def nearly_all_fail(self) -> bool:
-        return len(self.scores) >= ENOUGH and self.failures >= MOST * len(self.scores)
+        return self.failures >= max(ENOUGH, MOST * self.states.total())
 
 
 @dataclass
@@ -191,4 +196,4 @@ def has_score(one: Standing | GroupStanding) -> bool:
 def _to_review(standing: Standing) -> Iterator[str]:
     for question in standing.questions:
         if question.score is not None and not question.settled:
-            yield f"The mark for `{question.cell}` needs another look: the answer has changed."
+            yield f"`{question.cell}` was marked by hand, then graded again. Confirm its mark."

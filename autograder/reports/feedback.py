@@ -21,7 +21,7 @@ from autograder.intake.times import TIMESTAMP_FILE, course_zone
 from autograder.model import Result
 from autograder.notebooks import read_notebook
 from autograder.reports import pages
-from autograder.reports.feedback_page import FeedbackPage
+from autograder.reports.feedback_page import FeedbackPage, is_ours
 from autograder.reports.outline import Outline, outlines
 from autograder.reports.standings import Standing, standings
 
@@ -121,7 +121,8 @@ class _Writer:
         # Stock nbgrader saves nothing for a notebook that was not handed in.
         cells = read_notebook(path)["cells"] if path.is_file() else outline.cells
         result = self.results.get(standing.student)
-        notebooks = result.notebooks if result else ()
+        # A stored result is out of date once stock nbgrader has graded the work again.
+        notebooks = result.notebooks if result and any(map(is_ours, cells)) else ()
         marks = next((one.marks for one in notebooks if one.name == outline.name), ())
         return FeedbackPage(outline, standing, marks).render(cells, course_zone(self.course))
 
@@ -142,8 +143,8 @@ class _Writer:
 
 def _on_all_cores(writer: _Writer, students: list[Standing]) -> list[Path]:
     """Forked workers inherit the libraries and the results. Only Linux forks safely."""
-    workers = min(os.cpu_count() or 1, len(students) // _BATCH)
-    if workers < 2 or sys.platform != "linux":
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    if (workers := min(cores, len(students) // _BATCH)) < 2:
         return [page for one in students for page in writer.write(one)]
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, _inherited.append, (writer,)) as pool:

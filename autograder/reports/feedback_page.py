@@ -7,6 +7,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from autograder.grading.marking import NO_RESPONSE
 from autograder.intake.pieces import squeezed, text_of
 from autograder.intake.times import show_time
 from autograder.model import Finding, Json, Mark
@@ -52,8 +53,9 @@ class FeedbackPage:
             question.cell: self._verdict(question, by_id.get(question.cell))
             for question in outline.own(standing.questions)
         }
-        # Grading copies these into the comments, for the marker to see.
-        self.causes = {f.message for m in marks if m.status == "unclear" for f in m.findings}
+        # Grading's own comments repeat what the verdicts say.
+        self.said = {f.message for m in marks if m.status == "unclear" for f in m.findings}
+        self.said |= {NO_RESPONSE} if marks else set()
 
     def render(self, cells: list[Json], zone: str) -> bytes:
         standing, questions = self.standing, [v.question for v in self.verdicts.values()]
@@ -82,7 +84,7 @@ class FeedbackPage:
             grade_id = grading_of(cell).get("grade_id", "")
             comment = self.comments.get(grade_id, "")
             verdict = unplaced.pop(grade_id, None)
-            yield Block(*self._content(cell), verdict, "" if comment in self.causes else comment)
+            yield Block(*self._content(cell), verdict, "" if comment in self.said else comment)
         for grade_id, verdict in unplaced.items():
             yield Block("test", Markup(), (), verdict, self.comments.get(grade_id, ""))
 
@@ -90,15 +92,14 @@ class FeedbackPage:
         """The instructor's cells in `autograded/` may hold secrets, so their text is not used."""
         grade_id = grading_of(cell).get("grade_id", "")
         grading = self.outline.grading.get(grade_id) or grading_of(cell)
-        ours = cell["metadata"].get("autograder")
-        given = grade_id or ours is not None or self.outline.holds(cell["source"])
+        given = grade_id or is_ours(cell) or self.outline.holds(cell["source"])
         if grading.get("solution") or not given:
             kind: Kind = "code" if cell["cell_type"] == "code" else "text"
             return kind, self._body(cell), _outputs(cell)
         if grade_id:
             shown = self.outline.released.get(grade_id, cell | {"source": ""})
         else:
-            shown = cell | {"source": ours["released"]} if ours else cell
+            shown = cell | {"source": _released_text(cell)}
         if shown["cell_type"] != "code":
             return "prose", self._body(shown), ()
         if grading.get("grade"):
@@ -115,6 +116,16 @@ class FeedbackPage:
         pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
         named = {name: url for name, url in self.outline.pictures.items() if name in text}
         return markup.markdown(text, named | pictures)
+
+
+def is_ours(cell: Json) -> bool:
+    """Whether our grading, and not stock nbgrader's, saved this as an instructor's cell."""
+    return isinstance(cell["metadata"].get("autograder"), dict)
+
+
+def _released_text(cell: Json) -> str:
+    note = cell["metadata"]["autograder"] if is_ours(cell) else {}
+    return text_of(note.get("released", cell["source"]))
 
 
 def _outputs(cell: Json) -> tuple[Markup, ...]:

@@ -53,7 +53,7 @@ def code(source: str) -> Markup:
 
 def message(text: str) -> Markup:
     """Plain text in which only backticks mean something: it quotes values, stars and all."""
-    return Markup(_QUOTED.sub(r"<code>\1</code>", escape(text)))
+    return Markup(_QUOTED.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def output(item: Json) -> Markup:

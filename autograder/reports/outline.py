@@ -16,7 +16,7 @@ from autograder.reports.standings import Question
 
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-_DECORATION = re.compile(r" *(?:[★☆]+|\([\d.]+ points?\)|\(optional\))")
+_DECORATION = re.compile(r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\(optional\))")
 
 
 class Outline:
