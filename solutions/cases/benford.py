@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from autograder import judge
+from autograder.checks.remote import named
 from autograder.judge import Mistakes
 from solutions import benford as reference
 
 TOLERANCE = 0.05
+COMPARED_ROWS = 50_000  # All of a grading file. Run All may meet the whole census.
 
 
 @cache
@@ -29,7 +31,7 @@ def lists() -> list[list[float]]:
 
 @cache
 def columns() -> list[pd.Series]:
-    short = [[5.0], [0.0, 90.0, 0.0, 12.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
+    short = [[5.0], [0.0, 90.0, 0.0, 12.0, 1.0, 10.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
     return [*map(pd.Series, short), pd.Series(_spread(200), index=range(500, 700))]
 
 
@@ -66,6 +68,11 @@ def census(name: str) -> pd.DataFrame:
 @cache
 def _parse(content: bytes) -> pd.DataFrame:
     return reference.read_census(BytesIO(content))
+
+
+def check_census(name: str, mistakes: Mistakes) -> None:
+    actual, expected = named(name).head(COMPARED_ROWS), census(name).head(COMPARED_ROWS)
+    judge.equal(actual, expected, f"`{name}`", extra_columns=True, mistakes=mistakes)
 
 
 def check_plot_digits(mistakes: Mistakes) -> None:

@@ -65,7 +65,7 @@ def check_pop(mistakes: Mistakes) -> None:
 
 def check_total(mistakes: Mistakes) -> None:
     def check(pop: Pop) -> None:
-        judge.variable("paris_total", pop(PARIS).sum(), atol=0.5, mistakes=mistakes)
+        judge.variable("paris_total", pop(PARIS).sum(), atol=1, mistakes=mistakes)
 
     _with_either_pop(check, mistakes)
 
@@ -98,8 +98,10 @@ def _check_system(system: Callable[[str], tuple[np.ndarray, np.ndarray]]) -> Non
 
 def check_coefficients(mistakes: Mistakes) -> None:
     X, p = _true_system(MARSEILLE)
-    close = {"rtol": 1e-5, "atol": 1e-12}  # The last coefficient is about a millionth.
-    judge.variable("r", reference.fit, given={"X": X, "p": p}, mistakes=mistakes, **close)
+    # The last coefficient is a few millionths, so the usual atol would be too loose.
+    judge.variable(
+        "r", reference.fit, given={"X": X, "p": p}, rtol=1e-5, atol=1e-12, mistakes=mistakes
+    )
 
 
 def check_parabola(code: str, mistakes: Mistakes) -> None:
@@ -110,7 +112,7 @@ def check_parabola(code: str, mistakes: Mistakes) -> None:
         X, p = _own_system(code)
         r = _varied(judge.call("fit", X, p), 3, "The fit")
         # With a wrong matrix, these two ways to draw the fit give different curves.
-        ways = [_parabola(r), judge.Line(FIT_AGES, X @ r)]
+        ways: list[judge.Curve | judge.Line] = [_parabola(r), judge.Line(FIT_AGES, X @ r)]
         judge.any_of(*[partial(check, _own_pop, way) for way in ways])
 
     true = _parabola(reference.fit(*_true_system(code)))

@@ -22,14 +22,15 @@ History = Callable[[str, str], pd.Series]
 def tables() -> dict[str, pd.DataFrame]:
     """The three files that lie beside the notebook, by the name of their variable."""
     return {
-        "education": _table("API.csv", preamble=4),
-        "country_info": _table("Metadata_Country_API.csv"),
-        "indicator_info": _table("Metadata_Indicator_API.csv"),
+        "education": _table("API", preamble=4),
+        "country_info": _table("Metadata_Country_API"),
+        "indicator_info": _table("Metadata_Indicator_API"),
     }
 
 
-def _table(file: str, preamble: int = 0) -> pd.DataFrame:
-    return _parse(judge.data(file).read_bytes(), preamble)
+def _table(stem: str, preamble: int = 0) -> pd.DataFrame:
+    file = min(judge.data(".").glob(f"{stem}*.csv"))  # The one that the setup cell picks.
+    return _parse(file.read_bytes(), preamble)
 
 
 @cache
@@ -66,6 +67,12 @@ def histories() -> list[tuple[pd.DataFrame, str, str]]:
     return cases
 
 
+def check_index_name() -> None:
+    table = judge.value("country_names")
+    named = isinstance(table, pd.DataFrame | pd.Series) and table.index.name == "code"
+    judge.holds(named, "The index of `country_names` should be called `code`.")
+
+
 def check_years_are_numbers(mistakes: Mistakes) -> None:
     """Comparing two Series takes the label "2001" for 2001. An axis does not."""
     series = judge.call("history", *histories()[0])
@@ -84,7 +91,7 @@ def check_both_indicators(mistakes: Mistakes) -> None:
 
 def check_time_plot(mistakes: Mistakes) -> None:
     """The function works for an indicator and countries that the notebook does not name."""
-    code = _table("API.csv", preamble=4)["Indicator Code"].max()
+    code = _table("API", preamble=4)["Indicator Code"].max()
     call = ("time_plot", code, OTHER_COUNTRIES)
 
     def check(history: History) -> None:
@@ -110,7 +117,7 @@ def _check_indicator(
 
 
 def _true_history(code: str, country: str) -> pd.Series:
-    return reference.history(_table("API.csv", preamble=4), code, country)
+    return reference.history(_table("API", preamble=4), code, country)
 
 
 def _own_history(code: str, country: str) -> pd.Series:

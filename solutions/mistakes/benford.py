@@ -197,3 +197,16 @@ AGES = [
         hint="These are the counts of POP1A. Did a name survive from the cell that you copied?",
     ),
 ]
+
+HARMLESS = {
+    f"{cell}: benford_distance({study}_counts) < TOLERANCE → "
+    f"benford_distance({study}_counts) <= TOLERANCE": "No distance is exactly the tolerance."
+    for cell, study in [
+        ("powers", "powers"),
+        ("progression", "progression"),
+        ("bands", "bands"),
+        ("totals", "band_totals"),
+        ("ages", "ages"),
+        ("ages", "age_totals"),
+    ]
+}
