@@ -1,0 +1,166 @@
+"""Wrong answers to `nearest_centroid`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+from solutions import nearest_centroid as reference
+from solutions.cases.nearest_centroid import digits
+
+X, y = digits()
+
+SIZES = [
+    Mistake(
+        "counts pixels, not images",
+        cell="sizes",
+        edit={"len(X)": "X.size"},
+        gives=lambda: X.size,
+        hint="`size` counts every number in the array. How many numbers make one image?",
+    ),
+]
+
+ONE_IMAGE = [
+    Mistake(
+        "takes the twelfth row",
+        cell="one_image",
+        edit={"X[12]": "X[11]"},
+        gives=lambda: X[11],
+        hint="That is the twelfth row. The task gives the index itself, so subtract nothing.",
+    ),
+]
+
+ZEROS = [
+    Mistake(
+        "keeps the other digits",
+        cell="zeros",
+        edit={"y == 0": "y != 0"},
+        gives=lambda: X[y != 0],
+        hint="A boolean index keeps the rows where it is true. You kept all but the zeros.",
+    ),
+]
+
+MEAN_ZERO = [
+    Mistake(
+        "one mean per image",
+        cell="mean_zero",
+        edit={"axis=0": "axis=1"},
+        gives=lambda images: images.mean(axis=1),
+        hint="You have one mean for each image. `axis` names the dimension that disappears.",
+    ),
+    Mistake(
+        "one mean for everything",
+        cell="mean_zero",
+        edit={"axis=0": ""},
+        gives=lambda images: images.mean(),
+        hint="Without an `axis`, `mean` averages all the pixels of all the images together.",
+    ),
+]
+
+CLASS_MEANS = [
+    Mistake(
+        "leaves out the nines",
+        cell="class_means",
+        edit={"range(10)": "range(9)"},
+        hint="A range stops before its bound. Which digit has no centroid?",
+    ),
+    Mistake(
+        "divides by the number of all images",
+        cell="class_means",
+        edit={".mean(axis=0)": ".sum(axis=0) / len(X)"},
+        hint="Each class has its own number of images to divide by.",
+    ),
+    Mistake(
+        "median for mean",
+        cell="class_means",
+        edit={"X[y == digit].mean(axis=0)": "np.median(X[y == digit], axis=0)"},
+        hint="A centroid is made of means, not medians.",
+    ),
+]
+
+PORTRAIT = [
+    Mistake(
+        "shows examples, not centroids",
+        cell="portrait",
+        edit={"class_means(X, y)": "X[:10]"},
+        says="image",
+        hint="Each panel should show the mean of all the images of one digit, folded to 8 × 8.",
+    ),
+]
+
+SPLIT = [
+    Mistake(
+        "skips the image at the cut",
+        cell="split",
+        edit={"[898:]": "[899:]"},
+        gives=lambda: X[899:],
+        hint="A slice leaves out its upper bound, so one image is now in neither half.",
+    ),
+    Mistake(
+        "one image too many for training",
+        cell="split",
+        edit={"898": "899"},
+        gives=lambda: X[:899],
+        hint="Indices start at 0, so a slice up to `n` already holds `n` images.",
+    ),
+]
+
+CENTROIDS_TRAIN = [
+    Mistake(
+        "trains on the test images too",
+        cell="centroids_train",
+        edit={"X_train, y_train": "X, y"},
+        gives=lambda *_: reference.class_means(X, y),
+        hint="These are the centroids of all the images. The classifier has seen its exam.",
+    ),
+]
+
+CLASSIFY = [
+    Mistake(
+        "returns the distance, not the label",
+        cell="classify",
+        edit={"int(distances.argmin())": "distances.min()"},
+        hint="That is how far the nearest centroid is. The task asks which one it is.",
+    ),
+    Mistake(
+        "picks the farthest centroid",
+        cell="classify",
+        edit={"argmin": "argmax"},
+        hint="The more alike two images are, the smaller their distance.",
+    ),
+    Mistake(
+        "adds absolute differences",
+        cell="classify",
+        edit={"np.linalg.norm(centroids - image, axis=1)": "abs(centroids - image).sum(axis=1)"},
+        hint="Adding absolute differences is another distance. The Euclidean one adds squares.",
+    ),
+    Mistake(
+        "squares after adding",
+        cell="classify",
+        edit={"np.linalg.norm(centroids - image, axis=1)": "(centroids - image).sum(axis=1) ** 2"},
+        hint="Differences of opposite signs cancel if you add them before you square them.",
+    ),
+]
+
+PREDICT = [
+    Mistake(
+        "predicts with the centroids of all images",
+        cell="accuracy",
+        edit={"centroids_train": "class_means(X, y)"},
+        gives=lambda images, _: reference.predict(images, reference.class_means(X, y)),
+        hint="These predictions use centroids to which the test images contributed.",
+    ),
+]
+
+ACCURACY = [
+    Mistake(
+        "a percentage",
+        cell="accuracy",
+        edit={"np.mean(": "100 * np.mean("},
+        gives=lambda: 100 * 787 / 899,
+        hint="Give a share between 0 and 1, not a percentage.",
+    ),
+    Mistake(
+        "the error rate",
+        cell="accuracy",
+        edit={"==": "!="},
+        gives=lambda: 1 - 787 / 899,
+        hint="That is the share of the predictions that are wrong.",
+    ),
+]
