@@ -1,0 +1,194 @@
+"""Hidden cases and checks for `autodiff`.
+
+A student's chain or tree is judged by its values under the reference evaluators, so neither its
+shape nor a fault in the student's own evaluator matters.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from autograder import judge
+from autograder.checks.mistakes import Mistake
+from solutions import autodiff as reference
+
+Pair = tuple[Callable, Callable]
+Pairs = dict[str, Pair]
+
+
+def pair(arguments: str, value: str, derivative: str) -> Pair:
+    """A pair that can be called here, and sent to the student's functions."""
+    f, df = (judge.code(f"lambda {arguments}: {body}") for body in (value, derivative))
+    return f, df
+
+
+UNARY = {
+    "sin": pair("u", "math.sin(u)", "math.cos(u)"),
+    "cos": pair("u", "math.cos(u)", "-math.sin(u)"),
+    "op": pair("u", "-u", "-1"),
+    "inv": pair("u", "1 / u", "-1 / u**2"),
+    "square": pair("u", "u**2", "2 * u"),
+}
+BINARY = {"add": pair("u, v", "u + v", "(1, 1)"), "mult": pair("u, v", "u * v", "(v, u)")}
+PAIRS = UNARY | BINARY
+
+# The formulas, with names in place of pairs.
+CHAIN_F = ["square", "cos", "op", "sin", "square", "inv", "cos"]
+TREE_F = ["cos", ["inv", ["square", ["sin", ["op", ["cos", ["square"]]]]]]]
+TREE_H = [
+    "mult",
+    ["add", ["cos", ["square"]], ["sin"]],
+    ["inv", ["add", ["cos"], ["add", ["sin", ["inv"]], ["sin", ["inv"]]]]],
+]
+POINTS = [0.7, 0.45, -0.9, 1.6]  # Clear of the poles of F and H.
+
+# Pairs that the notebook lacks. Their values stay moderate however they are nested, and those of
+# two arguments are not symmetric.
+OTHER_UNARY = [
+    pair("u", "math.atan(u)", "1 / (1 + u**2)"),
+    pair("u", "2 * u - 1", "2"),
+    pair("u", "math.cos(3 * u)", "-3 * math.sin(3 * u)"),
+    pair("u", "math.hypot(1, u)", "u / math.hypot(1, u)"),
+]
+OTHER_BINARY = [
+    pair("u, v", "u - 2 * v", "(1, -2)"),
+    pair("u, v", "u * math.sin(v)", "(math.sin(v), u * math.cos(v))"),
+]
+
+STARTS = [0.4, 0.23, 0.81]
+CHORDS = [(f, 0.7, h) for f, _ in OTHER_UNARY for h in (0.5, 0.01)]
+
+
+@cache
+def chains() -> list[tuple[list, float]]:
+    rng = np.random.default_rng(6)
+    return [
+        ([OTHER_UNARY[i] for i in rng.integers(4, size=length)], round(rng.uniform(-2, 2), 2))
+        for length in (1, 2, 2, 3, 3, 5, 8)
+    ]
+
+
+def steep_chains() -> list[tuple[list, float]]:
+    """A chain that wiggles too fast for any difference quotient."""
+    wiggle = pair("u", "math.sin(1e12 * u)", "1e12 * math.cos(1e12 * u)")
+    return [([wiggle, *OTHER_UNARY[:2]], 0.7)]
+
+
+@cache
+def trees() -> list[tuple[list, float]]:
+    """Random trees, each given by its number of children at every level."""
+    rng = np.random.default_rng(7)
+
+    def grow(children: int = 0, *below: int) -> list:
+        pairs = OTHER_BINARY if children == 2 else OTHER_UNARY
+        return [pairs[rng.integers(len(pairs))], *(grow(*below) for _ in range(children))]
+
+    shapes = [(), (1,), (2,), (2,), (1, 1), (1, 2), (2, 1), (2, 2), (2, 1, 2, 1)]
+    return [(grow(*shape), round(rng.uniform(-2, 2), 2)) for shape in shapes]
+
+
+def slope_along_orbit(x: Any) -> float:
+    """The derivative of `iterated_map`, with PyTorch's rounding in the precision of `x`."""
+    visited = []
+    for _ in range(50):
+        rate = 3.7 if x > 0.5 else 3.0
+        visited.append((rate, x))
+        x = rate * x * (1 - x)
+    slope = 1.0
+    for rate, x in reversed(visited):
+        slope = slope * (1 - x) * rate - slope * (rate * x)
+    return slope
+
+
+def quotients() -> list[float]:
+    steps = [10.0**-k for k in range(3, 15)]
+    return [reference.central_difference(reference.iterated_map, 0.4, h) for h in steps]
+
+
+def build(formula: list, pairs: Pairs = PAIRS) -> list:
+    """The chain or tree that has `pairs` in place of the names in `formula`."""
+    return [pairs[part] if isinstance(part, str) else build(part, pairs) for part in formula]
+
+
+def values_of(formula: list, evaluate: Callable, pairs: Pairs = PAIRS) -> list[float]:
+    return [evaluate(build(formula, pairs), x) for x in POINTS]
+
+
+def check_pair(name: str, mistakes: Sequence[Mistake]) -> None:
+    """Both functions of the student's pair `name` give the right values."""
+    theirs = judge.value(name)
+    message = f"`{name}` should be a tuple of two functions, (f, df)."
+    judge.holds(_is_pair(theirs) and callable(theirs[1]), message, mistakes=mistakes)
+    for point in _arguments(name):
+        for index, expected in enumerate(PAIRS[name]):
+            call = f"`{name}[{index}]({', '.join(map(str, point))})`"
+            judge.equal(theirs[index](*point), expected(*point), call, mistakes=mistakes)
+
+
+def check_chain(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
+    """The student's chain `name` has the values of `formula`."""
+    chain = judge.value(name)
+    well_formed = isinstance(chain, list | tuple) and all(map(_is_pair, chain))
+    judge.holds(well_formed, f"`{name}` should be a list of pairs.", mistakes=mistakes)
+    _check_values(name, reference.eval_chain, list(map(_guarded, chain)), formula, mistakes)
+
+
+def check_tree(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
+    """The student's tree `name` has the values of `formula`."""
+
+    def checked(tree: Any) -> list:
+        judge.holds(
+            isinstance(tree, list | tuple) and 1 <= len(tree) <= 3 and _is_pair(tree[0]),
+            f"`{name}` and each of its branches should be a list: a pair, then at most two trees.",
+            mistakes=mistakes,
+        )
+        return [_guarded(tree[0]), *map(checked, tree[1:])]
+
+    _check_values(name, reference.eval_tree, checked(judge.value(name)), formula, mistakes)
+
+
+def _check_values(
+    name: str, evaluate: Callable, theirs: list, formula: list, mistakes: Sequence[Mistake]
+) -> None:
+    """Accept `formula` built from the true pairs or, as those are graded apart, the student's."""
+    actual = [evaluate(theirs, x) for x in POINTS]
+
+    def agrees(pairs: Pairs) -> None:
+        what = f"The list of the values of `{name}` at {POINTS}"
+        judge.equal(actual, values_of(formula, evaluate, pairs), what, mistakes=mistakes)
+
+    judge.any_of(partial(agrees, PAIRS), lambda: agrees(_own_pairs(formula)))
+
+
+def _names(formula: list) -> set[str]:
+    return set().union(*({part} if isinstance(part, str) else _names(part) for part in formula))
+
+
+def _own_pairs(formula: list) -> Pairs:
+    """The student's pairs, unless one is constant, which would make many formulas alike."""
+    pairs = {}
+    for name in sorted(_names(formula)):
+        theirs = judge.value(name)
+        judge.holds(_is_pair(theirs), f"`{name}` is not a pair.")
+        f, _ = pairs[name] = _guarded(theirs)
+        judge.holds(len({f(*point) for point in _arguments(name)}) > 1, f"`{name}` is constant.")
+    return pairs
+
+
+def _arguments(name: str) -> list[tuple[float, ...]]:
+    if name in BINARY:
+        return list(zip(POINTS, reversed(POINTS), strict=True))
+    return [(x,) for x in POINTS]
+
+
+def _is_pair(value: Any) -> bool:
+    """Whether `value` can stand in a chain or a tree, whose values need no derivative."""
+    return isinstance(value, list | tuple) and len(value) == 2 and callable(value[0])
+
+
+def _guarded(theirs: Pair) -> Pair:
+    """The pair, with a function that fails the check unless it returns a finite number."""
+    f, df = theirs
+    return lambda *point: float(judge.array(f(*point), (), "the value of a pair's function")), df
