@@ -1,0 +1,223 @@
+"""Wrong answers to `neural_network`, and the hints that they earn."""
+
+from autograder.checks.mistakes import Mistake
+from solutions import neural_network as reference
+from solutions.cases.neural_network import OMEGA_START
+
+x, y = reference.measurements()
+
+DATA_PLOT = [
+    Mistake(
+        "line through unsorted points",
+        cell="data_plot",
+        edit={"grid, f(grid)": "x_data, f(x_data)"},
+        says="curve",
+        hint="A line joins its points in the order given, and `x_data` is not sorted. "
+        "Draw `f` on a fine, regular grid from 0 to 1.",
+    ),
+]
+
+TRUE_COST = [
+    Mistake(
+        "true cost as a mean",
+        cell="J_f",
+        edit={"np.sum": "np.mean"},
+        gives=lambda: ((reference.f(x) - y) ** 2).mean(),
+        hint="The cost is the sum of the squared errors, not their mean.",
+    ),
+    Mistake(
+        "true cost squared after adding",
+        cell="J_f",
+        edit={"((f(x_data) - y_data) ** 2)": "(f(x_data) - y_data) ** 2"},
+        gives=lambda: (reference.f(x) - y).sum() ** 2,
+        hint="Square each error first. Otherwise errors of opposite signs cancel.",
+    ),
+]
+
+SIGMOID = [
+    Mistake(
+        "sigmoid falls",
+        cell="sigmoid",
+        edit={"np.exp(-z)": "np.exp(z)"},
+        hint="Your switch goes from 1 down to 0. Look at the sign in the exponent.",
+    ),
+    Mistake(
+        "no brackets round the denominator",
+        cell="sigmoid",
+        edit={"(1 + np.exp(-z))": "1 + np.exp(-z)"},
+        hint="Division comes before addition, so the whole denominator needs brackets.",
+    ),
+]
+
+SIGMOID_PRIME = [
+    Mistake(
+        "slope from z, not from the sigmoid",
+        cell="sigmoid",
+        edit={"s * (1 - s)": "z * (1 - z)"},
+        hint="That formula expects the value of the sigmoid, but your argument is its input.",
+    ),
+    Mistake(
+        "negative slope",
+        cell="sigmoid",
+        edit={"s * (1 - s)": "s * (s - 1)"},
+        hint="The sigmoid always rises. Differentiating exp(-z) brings a second minus sign.",
+    ),
+]
+
+SIGMOID_PLOT = [
+    Mistake(
+        "sigmoid drawn against the index",
+        cell="sigmoid_plot",
+        edit={"plt.plot(z, ": "plt.plot("},
+        says="curve",
+        hint="Give `plot` both coordinates, with z running from -6 to 6 in small steps.",
+    ),
+]
+
+NETWORK = [
+    Mistake(
+        "output lacks 1/n",
+        cell="network",
+        edit={"@ w / w.size": "@ w"},
+        hint="The network returns the mean of its neurons, not their sum.",
+    ),
+    Mistake(
+        "divides by the number of parameters",
+        cell="network",
+        edit={"@ w / w.size": "@ w / omega.size"},
+        hint="n counts the neurons, and each neuron has three parameters.",
+    ),
+    Mistake(
+        "parameters read neuron by neuron",
+        cell="network",
+        edit={"reshape(3, -1)": "reshape(-1, 3).T"},
+        hint="`omega` holds all the input weights first, then all the biases, then the rest.",
+    ),
+]
+
+LOOPS = [
+    Mistake(
+        "loops over the neurons",
+        cell="network",
+        edit={"np.outer(x, a)": "np.array([weight * x for weight in a]).T"},
+        says="loops in Python",
+        hint="The values are right. Broadcasting can build the table of all points and all "
+        "neurons at once; comprehensions, `map` and `np.vectorize` count as loops.",
+    ),
+]
+
+GRAD_F = [
+    Mistake(
+        "gradient lacks 1/n",
+        cell="grad_F",
+        edit={"]) / w.size": "])"},
+        hint="The factor in front of the sum stays in every derivative.",
+    ),
+    Mistake(
+        "forgets the inner derivative",
+        cell="grad_F",
+        edit={"x[:, None] * by_b": "by_b"},
+        hint="Your columns for a and b are equal. How fast does a x + b change with a?",
+    ),
+    Mistake(
+        "forgets the output weight",
+        cell="grad_F",
+        edit={"w * sigmoid_prime(z)": "sigmoid_prime(z)"},
+        hint="If a neuron's output weight were 0, could its a or b change the output?",
+    ),
+]
+
+COST = [
+    Mistake(
+        "cost as a mean",
+        cell="cost",
+        edit={"np.sum": "np.mean"},
+        hint="This cost is a sum. The learning rate of step 9 was chosen for it.",
+    ),
+    Mistake(
+        "cost as a norm",
+        cell="cost",
+        edit={"np.sum((F(x, omega) - y) ** 2)": "np.linalg.norm(F(x, omega) - y)"},
+        hint="A norm takes a square root at the end. The cost does not.",
+    ),
+]
+
+GRAD_J = [
+    Mistake(
+        "drops the factor 2",
+        cell="grad_J",
+        edit={"2 * (F": "(F"},
+        hint="What is the derivative of a square?",
+    ),
+    Mistake(
+        "gradient of the mean",
+        cell="grad_J",
+        edit={"@ grad_F(x, omega)": "@ grad_F(x, omega) / x.size"},
+        hint="The cost is a sum, so its gradient is too. With a mean, training crawls.",
+    ),
+    Mistake(
+        "errors with the wrong sign",
+        cell="grad_J",
+        edit={"2 * (F(x, omega) - y)": "2 * (y - F(x, omega))"},
+        hint="The order of a difference does not matter in a square, but does in its derivative.",
+    ),
+]
+
+TRAIN = [
+    Mistake(
+        "walks uphill",
+        cell="train",
+        edit={"omega - eta": "omega + eta"},
+        hint="The gradient points uphill.",
+    ),
+    Mistake(
+        "one step too few",
+        cell="train",
+        edit={"range(steps)": "range(1, steps)"},
+        hint="Count the turns of your loop when `steps` is 1.",
+    ),
+    Mistake(
+        "overwrites the start",
+        cell="train",
+        edit={"omega = omega - eta": "omega -= eta"},
+        says="modified its input",
+        hint="`-=` changes an array in place, so the caller loses the starting point.",
+    ),
+]
+
+LEARNED = [
+    Mistake(
+        "trained with other settings",
+        cell="learned",
+        edit={"eta=0.01": "eta=0.1"},
+        says="is not below",
+        hint="Check the start, the rate and the number of steps. A longer stride is not faster.",
+    ),
+]
+
+LEARNED_COST = [
+    Mistake(
+        "reports the cost before training",
+        cell="learned",
+        edit={"J(omega_learned": "J(OMEGA_START"},
+        gives=lambda: reference.J(OMEGA_START, x, y),
+        hint="That is the cost at the start. `train` returns new parameters and keeps the old.",
+    ),
+]
+
+PLOT_FIT = [
+    Mistake(
+        "ignores its argument",
+        cell="plot_fit",
+        edit={"F(grid, omega)": "F(grid, omega_learned)"},
+        says="curve",
+        hint="Draw `f`, and the network of the argument `omega`, on a fine grid from 0 to 1.",
+    ),
+    Mistake(
+        "labels without a legend",
+        cell="plot_fit",
+        edit={"plt.legend()": "pass"},
+        says="no legend",
+        hint="Give each line a `label`, then ask for the legend that shows them.",
+    ),
+]
