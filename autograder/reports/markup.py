@@ -116,6 +116,7 @@ def _formula(latex: str, options: dict[str, Any] | None = None) -> str:
     if len(latex) > MAX_FORMULA or _MACRO.search(latex):  # Macros can expand without end.
         return typed
     inline = options and not options["display_mode"]
+    latex = latex.replace("{aligned}", "{align*}")  # The library knows only the second.
     try:
         return convert(latex, display="inline" if inline else "block")
     except Exception:  # The library's errors share no base class.
