@@ -31,7 +31,7 @@ data sync release grade feedback report export audit: $(READY)
 	$(BIN)/autograder $@ $(A)
 
 lab: $(READY) ## Open the course in JupyterLab, with formgrader
-	$(BIN)/jupyter lab
+	$(BIN)/jupyter lab --allow-root
 
 demo: $(READY) ## Grade a sample class of 30 in a scratch course
 	$(BIN)/autograder demo $(A)
