@@ -1,7 +1,9 @@
 """Commands for writing and releasing assignments."""
 
+import os
 import textwrap
 from contextlib import closing
+from pathlib import Path
 
 import click
 
@@ -9,6 +11,23 @@ from autograder.cli import options
 from autograder.errors import UserError
 
 _check = click.option("--check", is_flag=True, help="Change nothing; fail if anything is outdated.")
+
+
+@click.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Add a small working assignment to edit. In an empty folder, start a course too."""
+    from autograder.authoring.scaffold import add_assignment
+    from autograder.course import CONFIG_FILE, Course
+
+    for path in add_assignment(Path.cwd(), name):
+        click.echo(f"Wrote {os.path.relpath(path)}")
+    if not Course.load().setting("Autograder.installed", False):
+        click.echo(
+            f"nbgrader's own commands and buttons can grade it once {CONFIG_FILE} has:\n"
+            "    from autograder.plugin import install\n    install(c := get_config())"
+        )
+    click.echo(f"Edit these, then run: autograder sync {name} && autograder release {name}")
 
 
 @click.command()
@@ -32,12 +51,12 @@ def sync(name: str | None, check: bool) -> None:
 @_check
 @click.option("--no-gradebook", is_flag=True, help="Leave the gradebook as it is.")
 def release(name: str | None, check: bool, no_gradebook: bool) -> None:
-    """Generate the student versions."""
+    """Generate the student versions, and a zip of each in handouts/."""
     from autograder.course import Course
 
     course = Course.load()
     names = course.select(name)
-    from autograder.authoring import release
+    from autograder.authoring import handout, release
 
     if check:
         if outdated := [path for each in names for path in release.outdated(course, each)]:
@@ -46,7 +65,8 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
             )
         return
     for each in names:
-        click.echo(f"Released {release.release(course, each)}")
+        folder, archive = release.release(course, each), handout.hand_out(course, each)
+        click.echo(f"Released {os.path.relpath(folder)} and {os.path.relpath(archive)}")
     if not no_gradebook:
         from autograder.grading.reconcile import reconcile_sources
 
@@ -103,4 +123,4 @@ def audit(
         raise UserError(f"The audit failed for {', '.join(failed)}.")
 
 
-COMMANDS = [sync, release, data, audit]
+COMMANDS = [new, sync, release, data, audit]

@@ -1,3 +1,59 @@
+"""The `check` command, the only one that students run."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+if TYPE_CHECKING:
+    from autograder.rehearsal.trial import Trial
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def check(file: Path) -> None:
+    """Run your notebook or script from a clean start, before handing it in.
+
+    The exit status is 1 if a visible check fails.
+    """
+    if os.environ.get(
+        "NBGRADER_EXECUTION"
+    ):  # A notebook that checks itself must not do so forever.
+        return
+    from autograder.rehearsal.trial import try_out
+
+    _say(f"Running {file.name} as it was last saved…\n")
+    trial = try_out(file)
+    _say("\n".join(_report(trial)))
+    if any(each.failure for each in trial.checks):
+        sys.exit(1)
+
+
+def _report(trial: "Trial") -> Iterator[str]:
+    for each in trial.checks:
+        if not each.visible:
+            yield f"hidden  {each.title}"
+        elif each.failure:
+            yield f"{click.style('FAILED', fg='red')}  {each.title}"
+            yield textwrap.indent(each.failure, " " * 10)
+        else:
+            yield f"{click.style('passed', fg='green')}  {each.title}"
+    if trial.warnings:
+        yield click.style("\nBefore you hand in:", fg="yellow")
+        yield from (f"  - {warning}" for warning in trial.warnings)
+    visible = [each for each in trial.checks if each.visible]
+    passed = sum(not each.failure for each in visible)
+    yield f"\n{passed} of {len(visible)} visible checks pass. Hidden tests decide the mark."
+
+
+def _say(text: str) -> None:
+    """A pipe on Windows has a narrow encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, errors="replace").decode(encoding))
+
+
+COMMANDS = [check]

@@ -1,0 +1,112 @@
+"""A released assignment as one zip for an LMS, with all that a student needs to work on it."""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from zipfile import ZipFile
+
+from packaging.version import Version
+
+from autograder import datasets, syntax
+from autograder.assignment import _neighbours, source_files, source_notebooks, walk
+from autograder.authoring.wheel import own_wheel, pack
+from autograder.course import Course
+from autograder.model import Files, Master
+from autograder.notebooks import Blueprint, read_notebook
+from autograder.rehearsal.brief import BRIEF_FILE, Brief, Released, checksum
+from autograder.reports.outline import Outline
+
+_INSTRUCTIONS = """\
+1. In this folder, with Python 3.11 or later:  python -m pip install -r requirements.txt
+2. Open the notebook and write your answers:  python -m jupyterlab {notebook}
+3. {last_step}
+"""
+_CHECK = "Save, check, and hand in the notebook:  python -m autograder check {notebook}"
+_RERUN = "Restart the kernel, run all cells, save, and hand in the notebook."
+_installed_modules = cache(metadata.packages_distributions)
+
+
+def hand_out(course: Course, assignment: str) -> Path:
+    """Add the brief for `autograder check` to the release, and zip the two."""
+    folder = course.folder("release", assignment)
+    sources = source_notebooks(course, assignment)
+    masters = [Master(p.stem, read_notebook(p), read_notebook(folder / p.name)) for p in sources]
+    (folder / BRIEF_FILE).write_bytes(_brief(course, assignment, masters).dumps())
+    files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
+    files |= _setup_files(masters, files)
+
+    path = course.root / "handouts" / f"{assignment}.zip"
+    path.parent.mkdir(exist_ok=True)
+    with ZipFile(unfinished := path.with_suffix(".part"), "w") as archive:
+        pack(archive, {f"{assignment}/{name}": content for name, content in files.items()})
+    return unfinished.replace(path)
+
+
+def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
+    editable = course.setting("Autograde.exclude_overwriting", {}).get(assignment, [])
+    files = source_files(course, assignment)
+    return Brief(
+        notebooks=[_released(course, assignment, master) for master in masters],
+        cpu_seconds=course.limits.cpu_seconds,
+        provided={name: checksum(files[name]) for name in files if name not in editable},
+        data=[name for used, _ in datasets._used_by(course, [assignment]) for name in used.files],
+        neighbours=sorted(_neighbours(course, assignment, list(map(Blueprint, masters)))),
+    )
+
+
+def _released(course: Course, assignment: str, master: Master) -> Released:
+    blueprint, name = Blueprint(master), f"{master.name}.ipynb"
+    outline = Outline(*(course.folder(step, assignment) / name for step in ("source", "release")))
+    given = (s.stub for s in blueprint.slots if s.kind == "code" and s.role != "answer")
+    used = {name for source in given for name in syntax.names_in(source).needs}
+    return Released(
+        master.name,
+        master.release,
+        asked={
+            s.grade_id: sorted(names | s.defines & used) for s, names in blueprint.asked.items()
+        },
+        titles={slot.grade_id: outline.title_of(slot.grade_id) for slot in blueprint.graded},
+    )
+
+
+def _setup_files(masters: list[Master], files: Files) -> Files:
+    """The instructions, the requirements, and our wheel if the notebooks use it."""
+    modules = _libraries(masters, files)
+    wheel = dict([own_wheel()] if "autograder" in modules else [])
+    notebook = f"{masters[0].name}.ipynb"
+    notebook = f'"{notebook}"' if " " in notebook else notebook
+    last_step = (_CHECK if wheel else _RERUN).format(notebook=notebook)
+    instructions = _INSTRUCTIONS.format(notebook=notebook, last_step=last_step)
+    requirements = [
+        *files.get("requirements.txt", b"").decode().splitlines(),  # The instructor's own.
+        "jupyterlab",
+        *_requirements(modules - {"autograder"}),
+        *(f"./{name}" for name in wheel),
+    ]
+    return wheel | {
+        "INSTRUCTIONS.txt": instructions.encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+    }
+
+
+def _libraries(masters: list[Master], files: Files) -> set[str]:
+    """What the released code imports, and the model answers, as a task may ask for an import."""
+    released = [cell for master in masters for cell in master.release["cells"]]
+    answers = [slot.cell for master in masters for slot in Blueprint(master).answers]
+    code = [cell["source"] for cell in released + answers if cell["cell_type"] == "code"]
+    code += [files[name].decode(errors="replace") for name in files if name.endswith(".py")]
+    modules = {name.partition(".")[0] for text in code for name in syntax.imported_modules(text)}
+    local = {name.partition("/")[0].removesuffix(".py") for name in files}
+    return modules - local - sys.stdlib_module_names - {"", "solutions"}
+
+
+def _requirements(modules: set[str]) -> Iterator[str]:
+    """Versions that are compatible with those that will grade the work."""
+    for module in sorted(modules):
+        if module not in _installed_modules():
+            yield f"# Also needed: the package that provides `{module}`."
+        for name in sorted(set(_installed_modules().get(module, []))):
+            version = Version(metadata.version(name))
+            yield f"{name}~={version.major}.{version.minor}"

@@ -1,0 +1,172 @@
+"""Taking in one file as grading would, running it, and listing what would cost marks."""
+
+import ast
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from traitlets.config import Config
+
+from autograder import syntax
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.intake.finding import Found, find_work
+from autograder.intake.folder import MAX_MB, read_submission
+from autograder.intake.work import Statement, Work
+from autograder.model import Files, overlay
+from autograder.notebooks import Blueprint, Slot
+from autograder.rehearsal import kernel
+from autograder.rehearsal.brief import BRIEF_FILE, Brief, checksum
+from autograder.rehearsal.kernel import Outcome
+
+_UNWRITTEN = "NotImplementedError"
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    failure: str = ""
+    visible: bool = True  # False for a test that is hidden altogether.
+
+
+@dataclass(frozen=True)
+class Trial:
+    checks: list[Check]
+    warnings: list[str]
+
+
+def try_out(path: Path) -> Trial:
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise UserError(f"{path.name} is larger than the {MAX_MB} MB that can be handed in.")
+    if (beside := path.with_name(BRIEF_FILE)).exists():
+        return _Rehearsal(path, Brief.read(beside)).run()
+    missing = f"{BRIEF_FILE}, which came with the assignment, is not beside {path.name}"
+    if path.suffix.lower() != ".ipynb":
+        raise UserError(f"{missing}. Put your file in the assignment's folder.")
+    trial = _Rehearsal(path, Brief.guess(path)).run()
+    doubt = f"{missing}. Changed cells cannot be noticed, and provided files pass for yours."
+    return Trial(trial.checks, [doubt, *trial.warnings])
+
+
+class _Rehearsal:
+    def __init__(self, path: Path, brief: Brief) -> None:
+        self.name, self.brief = path.name, brief
+        self.blueprints = [released.blueprint() for released in brief.notebooks]
+        self.folder = read_submission(Course(Config(), path.parent), "", path.parent.resolve())
+        self.files = overlay(self.folder.files, {self.name: path.read_bytes()})
+        self.files.pop(BRIEF_FILE, None)
+        self.titles: dict[str, str] = {}
+
+    def run(self) -> Trial:
+        finds = [self._find(each, {self.name: self.files[self.name]}) for each in self.blueprints]
+        if not any(found.work for found in finds):
+            names = " or ".join(f"{blueprint.name}.ipynb" for blueprint in self.blueprints)
+            causes = [flag for found in finds for flag in found.flags]
+            raise UserError(causes[0] if causes else f"{self.name} answers nothing in {names}.")
+        checks, warnings = [], list(self.folder.flags)
+        for released, blueprint, found in zip(
+            self.brief.notebooks, self.blueprints, finds, strict=True
+        ):
+            if work := found.work:
+                self.titles = released.titles
+                run = kernel.run(work, self.files, self.brief.cpu_seconds)
+                checks += self._checks(work, run.outcomes)
+                warnings += self._repairs(work)
+                warnings += filter(None, map(self._trouble, run.outcomes))
+                warnings += self._unanswered(work)
+                warnings += self._file_warnings(work, run.read)
+                warnings += self._rivals(blueprint)
+        return Trial(checks, list(dict.fromkeys(warnings)))
+
+    def _find(self, blueprint: Blueprint, files: Files) -> Found:
+        return find_work(blueprint, files, self.blueprints, frozenset(self.brief.neighbours))
+
+    def _title(self, slot: Slot) -> str:
+        return self.titles.get(slot.grade_id) or f"`{slot.grade_id}`"
+
+    def _checks(self, work: Work, outcomes: list[Outcome]) -> Iterator[Check]:
+        reached = {outcome.statement.cell: outcome for outcome in outcomes}
+        unwritten = {o.statement.cell.slot for o in outcomes if o.error == _UNWRITTEN}
+        answer = None
+        for cell in work.cells:
+            answer = cell.slot if cell.role == "answer" and cell.kind == "code" else answer
+            if cell.slot and cell.role == "test" and cell.runs:
+                failure = _failure(reached.get(cell), answer in unwritten)
+                yield Check(self._title(cell.slot), failure, bool(syntax.statements(cell.text)))
+
+    def _repairs(self, work: Work) -> list[str]:
+        renamed = f"{self.name} was graded as"  # Expected of a script.
+        repairs = [r for r in work.repairs if not (work.script and r.startswith(renamed))]
+        return [f"Repaired, as grading would: {repair}" for repair in repairs]
+
+    def _trouble(self, outcome: Outcome) -> str:
+        where, limit = _describe(outcome.statement), self.brief.cpu_seconds
+        if outcome.stopped:
+            return f"{where} {outcome.stopped}. Grading would go on without it."
+        if outcome.seconds > limit / 2:
+            return (
+                f"{where} took {outcome.seconds:.1f} s here. The time limit is {limit:g} s, "
+                "and the grading machine may be slower."
+            )
+        cell = outcome.statement.cell
+        # Later cells of the instructor's fail for want of an answer, which the checks report.
+        is_news = cell.own or (cell.slot and outcome.error in ("ModuleNotFoundError", "URLError"))
+        if is_news and outcome.error not in ("", _UNWRITTEN):
+            return f"{where} stopped with {_error(outcome)}"
+        return ""
+
+    def _unanswered(self, work: Work) -> Iterator[str]:
+        for cell in work.cells:
+            if cell.slot and cell.role == "answer" and cell.slot.points and not cell.own:
+                yield f"No answer was found for {self._title(cell.slot)}, which a person marks."
+
+    def _file_warnings(self, work: Work, read: set[str]) -> Iterator[str]:
+        for name in sorted(read - {self.name}):
+            if not self.brief.supplies(name):
+                yield f"Hand in {name} too: your code reads it."
+        for name, original in self.brief.provided.items():
+            if name in self.files and checksum(self.files[name]) != original:
+                yield f"You changed {name}, but grading uses the instructor's copy."
+        for path in sorted(_outside_files(work)):
+            yield f"{path} is on your computer only. Keep it beside your work, and hand it in too."
+
+    def _rivals(self, blueprint: Blueprint) -> Iterator[str]:
+        own = {name: file for name, file in self.files.items() if not self.brief.supplies(name)}
+        found = self._find(blueprint, own)
+        if found.work and found.name != self.name:
+            yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
+        yield from (f"If you hand in the whole folder: {flag}" for flag in found.flags)
+
+
+def _failure(outcome: Outcome | None, answer_is_stub: bool) -> str:
+    if outcome is None:
+        return f"Not reached: the code had to be stopped {kernel.MAX_STOPS} times."
+    if outcome.stopped:
+        return f"It {outcome.stopped}."
+    if outcome.error == _UNWRITTEN or (outcome.error and answer_is_stub):
+        return "The answer is not written yet."
+    return _error(outcome)
+
+
+def _error(outcome: Outcome) -> str:
+    is_for_students = outcome.error in ("Failure", "NotAttempted")
+    text = outcome.message if is_for_students else f"{outcome.error}: {outcome.message}"
+    return text[:1000].rstrip(": ")
+
+
+def _describe(statement: Statement) -> str:
+    lines = [line.strip() for line in statement.source.splitlines()]
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    return f"The {'cell' if statement.flush else 'statement'} that begins `{first[:60]}`"
+
+
+def _outside_files(work: Work) -> Iterator[str]:
+    """The existing files that the student's code names by an absolute path."""
+    own = (s for cell in work.cells if cell.own for s in syntax.statements(cell.text))
+    for node in (node for statement in own for node in ast.walk(statement)):
+        if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
+            # Unlike pathlib, these never raise on text that is no path.
+            path = os.path.expanduser(text)  # noqa: PTH111
+            if Path(path).is_absolute() and os.path.isfile(path):  # noqa: PTH113
+                yield text
