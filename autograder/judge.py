@@ -10,8 +10,7 @@ import numpy as np
 
 from autograder.checks import answers, chance, remote, rules, session, speed
 from autograder.checks.answers import Case
-from autograder.checks.compare import Either, choices_of
-from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
+from autograder.checks.compare import choices_of
 from autograder.checks.figures.matching import require_figure
 from autograder.checks.forms import (
     Mismatch,
@@ -22,12 +21,10 @@ from autograder.checks.forms import (
     has_shape,
     is_frame,
 )
-from autograder.checks.memo import once
 from autograder.checks.mistakes import Function, Mistake, hinting
-from autograder.checks.remote import Handle, kind
+from autograder.checks.remote import Handle
 from autograder.checks.showing import kind_of, show, show_call
 from autograder.checks.verdicts import Failure, Unclear
-from autograder.sandbox.expressions import Code as code
 from autograder.sandbox.values import plain
 
 __all__ = [
@@ -205,6 +202,11 @@ def value(name: str) -> Any:
     return answers.fetch(name)
 
 
+def handle(name: str) -> Handle:
+    """A handle to the student's variable, even if it is data: `judge.handle("frame").head()`."""
+    return remote.named(name)
+
+
 def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     return remote.named(name)(*args, **kwargs)
 
@@ -233,7 +235,7 @@ def like(actual: Any, template: Any, what: str, **options: Any) -> Any:
 def array(actual: Any, shape: Shape, what: str) -> Any:
     """`actual` as a finite float array of `shape`, or as a float for the shape `()`."""
     numbers = as_numbers(actual := plain(actual))
-    if numbers is not None and (numbers.size == 1 and not shape or is_frame(actual)):
+    if numbers is not None and ((numbers.size == 1 and not shape) or is_frame(actual)):
         numbers = numbers.squeeze() if len(shape) < 2 else numbers
     if numbers is None or not has_shape(numbers.shape, shape):
         wanted = f"numbers in shape {shape}".replace("None", "any") if shape else "a number"

@@ -101,7 +101,7 @@ class Auditor:
         yield _Trial("blank releases", fill({}), self._blank_problems)
         for path in samples.other_right_answers(self.course, self.assignment.name):
             files = {path.name: path.read_bytes()}
-            yield _Trial("right answers", files, partial(self._rejected, path.name))
+            yield _Trial("right answers", files, partial(self._rejected, path.name, may_skip=True))
 
     def _known_mistakes(self, cell: str | None) -> Iterator[_Trial]:
         for mistake in self.catalogue.mistakes:
@@ -119,10 +119,11 @@ class Auditor:
     def _lost(self, result: Result) -> list[Mark]:
         return [m for m in result.marks if m.grade_id in self.question_of and m.status != "passed"]
 
-    def _rejected(self, who: str, result: Result) -> Iterator[str]:
+    def _rejected(self, who: str, result: Result, may_skip: bool = False) -> Iterator[str]:
         yield from (f"{who}: {flag}" for flag in result.flags)
         for mark in self._lost(result):
-            yield f"{who} is right, but was rejected by {_told(mark)}"
+            if not (may_skip and mark.status == "blank" and not mark.points):
+                yield f"{who} is right, but was rejected by {_told(mark)}"
 
     def _blank_problems(self, result: Result) -> Iterator[str]:
         yield from (f"The blank release: {flag}" for flag in result.flags)

@@ -10,6 +10,7 @@ from autograder.course import Course
 from autograder.grading.gradebook import api, open_gradebook
 from autograder.model import Json
 from autograder.notebooks import grading_of
+from autograder.reports.exports.cells import as_text
 
 REMOVED_MARKS = "removed_marks.csv"
 
@@ -114,8 +115,6 @@ def _remove_cell(db: Any, cell: api.BaseCell) -> list[list[Any]]:
 def _keep_a_record(course: Course, assignment: str, dropped: list[list[Any]]) -> list[str]:
     if not dropped:
         return []
-    from autograder.reports.exports.tables import as_text
-
     with (course.root / REMOVED_MARKS).open("a", newline="", encoding="utf-8") as file:
         header = ["assignment", "notebook", "cell", "student", "score", "extra credit", "comment"]
         rows = [

@@ -16,7 +16,8 @@ import autograder
 LANDLOCK_VERSION = 6  # The first that keeps signals inside the sandbox.
 
 _SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/nix/store", "/var/cache/fontconfig"]
-_SETTINGS = ["ld.so.cache", "localtime", "fonts", "passwd", "group", "os-release", "mime.types"]
+_SETTINGS = """ld.so.cache localtime timezone fonts passwd group mime.types matplotlibrc
+    os-release lsb-release debian_version"""
 _HARDWARE = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"]
 _DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"]
 
@@ -60,7 +61,12 @@ def python_folders() -> list[Path]:
 
 @cache
 def _always_readable() -> list[Path]:
-    others = [*_SYSTEM, *_HARDWARE, *(f"/etc/{name}" for name in _SETTINGS), "/sys/fs/cgroup"]
+    others = [
+        *_SYSTEM,
+        *_HARDWARE,
+        *(f"/etc/{name}" for name in _SETTINGS.split()),
+        "/sys/fs/cgroup",
+    ]
     folders = [*python_folders(), *map(Path, others), Path(os.environ["MPLCONFIGDIR"])]
     return sorted({folder.resolve() for folder in folders if folder.exists()})
 

@@ -43,7 +43,7 @@ def adapt_to_confinement() -> None:
 
 
 def _require_existence(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:
-    os.stat(path, dir_fd=dir_fd)  # noqa: PTH116
+    os.stat(path, dir_fd=dir_fd)
 
 
 def seed_everything() -> None:

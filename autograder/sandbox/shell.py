@@ -44,10 +44,6 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config()
         config.HistoryManager.enabled = False
-        config.InlineBackend.print_figure_kwargs = {
-            "bbox_inches": "tight",
-            "pil_kwargs": {"compress_level": 2},
-        }
         shell = cls.instance(
             config=config,
             display_pub_class=_Publisher,

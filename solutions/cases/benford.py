@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from autograder import judge
-from autograder.checks.remote import named
 from autograder.judge import Mistakes
 from solutions import benford as reference
 
@@ -71,7 +70,7 @@ def _parse(content: bytes) -> pd.DataFrame:
 
 
 def check_census(name: str, mistakes: Mistakes) -> None:
-    actual, expected = named(name).head(COMPARED_ROWS), census(name).head(COMPARED_ROWS)
+    actual, expected = judge.handle(name).head(COMPARED_ROWS), census(name).head(COMPARED_ROWS)
     judge.equal(actual, expected, f"`{name}`", extra_columns=True, mistakes=mistakes)
 
 
