@@ -8,6 +8,8 @@ import pandas as pd
 from sklearn.datasets import load_iris
 from sklearn.tree import DecisionTreeClassifier
 
+from autograder import judge
+
 SPECIES = np.array(["setosa", "versicolor", "virginica"])
 
 
@@ -89,6 +91,8 @@ def tree_summary(
 ) -> dict[str, object]:
     """tree = fit_tree(features, labels, max_depth), then tree.predict(features)"""
     tree = fit(features, labels, max_depth)
+    kind = judge.kind(tree)
+    judge.holds(kind == "DecisionTreeClassifier", f"`fit_tree` returns a {kind}, not the tree.")
     return {"max_depth": tree.max_depth, "predictions": tree.predict(features)}
 
 

@@ -132,6 +132,13 @@ TREE = [
         hint="Your function receives `max_depth`, but the tree never hears of it.",
     ),
     Mistake(
+        "tree not returned",
+        cell="fit_tree",
+        edit={"return tree.fit": "tree.fit"},
+        says="returns a NoneType",
+        hint="A function that ends without `return` gives None.",
+    ),
+    Mistake(
         "tree not fitted",
         cell="fit_tree",
         edit={"tree.fit(features, labels)": "tree"},
@@ -183,3 +190,11 @@ ROOT = [
         hint="The diagram rounds. Compute the impurity from the counts in the box.",
     ),
 ]
+
+HARMLESS = {
+    "fit_tree: random_state=0 → random_state=1": "Any seed makes the tree repeatable.",
+    "waves: 2 * np.pi → 3 * np.pi": "The curves still cover the interval that is asked for.",
+    "waves: np.linspace(0, 2 * np.pi, 200) → np.linspace(0, 2 * np.pi, 201)": (
+        "One more point on the same curves."
+    ),
+}
