@@ -83,7 +83,7 @@ class Perceptron(Neuron):
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         """Learn `w_` from zeros, and list each epoch's number of mistakes in `errors_`."""
         self.w_ = np.zeros(X.shape[1] + 1)
-        self.errors_ = []
+        self.errors_: list[int] = []
         for _ in range(self.n_iter):
             wrong = 0
             for x, label in zip(X, y, strict=True):
@@ -100,7 +100,7 @@ class Adaline(Neuron):
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         """Learn `w_` from zeros, and list the cost before each epoch's step in `cost_`."""
         self.w_ = np.zeros(X.shape[1] + 1)
-        self.cost_ = []
+        self.cost_: list[float] = []
         for _ in range(self.n_iter):
             residuals = y - self.net_input(X)
             self.cost_.append(residuals @ residuals / 2)

@@ -93,6 +93,7 @@ def train_adaline(kind: Any, X: np.ndarray, y: np.ndarray, eta: float, n_iter: i
 
 
 def _fitted_twice(model: Any, X: np.ndarray, y: np.ndarray) -> Any:
+    judge.holds(hasattr(model, "fit"), "The model has no method `fit`.")
     model.fit(X, y)
     returned = model.fit(X, y)
     same_kind = judge.kind(returned) == judge.kind(model)
@@ -100,8 +101,15 @@ def _fitted_twice(model: Any, X: np.ndarray, y: np.ndarray) -> Any:
     return returned
 
 
+def instance(name: str, *args: Any) -> Any:
+    """A new object of the student's class `name`."""
+    made = judge.call(name, *args)
+    judge.holds(isinstance(made, judge.Handle), f"`{name}` should be a class.")
+    return made
+
+
 def filled_walk(num_points: int) -> np.ndarray:
-    walk = judge.call("RandomWalk", num_points)
+    walk = instance("RandomWalk", num_points)
     walk.fill_walk()
     return points_of(walk, num_points)
 
@@ -119,7 +127,7 @@ def true_costs(eta: float, n_iter: int) -> list[float]:
 
 def own_costs(eta: float, n_iter: int) -> np.ndarray:
     """The cost curve of the student's own Adaline on the irises, unless it is flat."""
-    model = judge.call("Adaline", eta, n_iter)
+    model = instance("Adaline", eta, n_iter)
     model.fit(*irises())
     costs = judge.array(model.cost_, (None,), "cost_")
     judge.holds(len(set(costs)) > 1, "The cost never changes.")
@@ -141,7 +149,7 @@ def neurons(weights: np.ndarray) -> tuple[Neuron, Any]:
 
 def saved_by_student() -> Any:
     """What the student's `to_json` says about the model that SAVED describes."""
-    model = judge.call("Perceptron", SAVED["eta"], SAVED["n_iter"])
+    model = instance("Perceptron", SAVED["eta"], SAVED["n_iter"])
     judge.set_attribute(model, "w_", np.array(SAVED["weights"]))
     text = judge.call("to_json", model)
     try:
@@ -200,3 +208,4 @@ def require_refusals() -> None:
         require_status(400, *get(client, query))
     for body in BAD_BODIES:
         require_status(400, *post(client, body))
+    require_status(400, "POST /predict_post without a body", client.post("/predict_post"))

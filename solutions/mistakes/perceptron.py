@@ -242,6 +242,14 @@ SERVICE = [
         "type each raise a different one.",
     ),
     Mistake(
+        "missing body left to Flask",
+        cell="service",
+        edit={"request.get_json(silent=True)": "request.json"},
+        says="status 415",
+        hint="Flask itself answers 415 when a request does not claim to be JSON. Ask for the "
+        "body in a way that leaves the answer to you.",
+    ),
+    Mistake(
         "POST not allowed",
         cell="service",
         edit={"@app.post": "@app.route"},
@@ -249,3 +257,18 @@ SERVICE = [
         hint="A route answers only GET unless you say otherwise.",
     ),
 ]
+
+_SYMMETRIC = "A step and its opposite are equally likely."
+_COVERED = "The grid still covers the data, with over 100 points each way."
+HARMLESS = {
+    "costs: plt.subplots(1, 2, figsize=(9, 3.5), layout='constrained') → "
+    "plt.subplots(1, 3, figsize=(9, 3.5), layout='constrained')": "Both curves are still drawn.",
+    "costs: strict=True → strict=False": "There are as many panels as runs.",
+    "perceptron: strict=True → strict=False": "There are as many labels as rows.",
+    "random_walk: self.x_values[-1] + dx → self.x_values[-1] - dx": _SYMMETRIC,
+    "random_walk: self.y_values[-1] + dy → self.y_values[-1] - dy": _SYMMETRIC,
+    "regions: X.max(axis=0) + 1 → X.max(axis=0) + 0": _COVERED,
+    "regions: X.min(axis=0) - 1 → X.min(axis=0) - 0": _COVERED,
+    "regions: np.linspace(X.min(axis=0) - 1, X.max(axis=0) + 1, 200) → "
+    "np.linspace(X.min(axis=0) - 1, X.max(axis=0) + 1, 201)": _COVERED,
+}

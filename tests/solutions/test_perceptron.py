@@ -47,6 +47,14 @@ def test_the_perceptron_separates_the_irises():
     assert list(model.predict(X)) == list(y)
 
 
+@pytest.mark.parametrize(("points", "labels", "eta", "n_iter"), cases.lessons())
+def test_rounding_cannot_change_a_graded_prediction(points, labels, eta, n_iter):
+    nudged = [points * scale for scale in (1 - 1e-9, 1, 1 + 1e-9)]
+    below, exact, above = (perceptron.Perceptron(eta, n_iter).fit(x, labels) for x in nudged)
+    assert below.w_ == pytest.approx(exact.w_)
+    assert above.w_ == pytest.approx(exact.w_)
+
+
 def test_adaline_diverges_at_the_large_rate_and_creeps_at_the_small():
     hasty, patient = (perceptron.Adaline(*run).fit(X, y) for run in cases.ADALINE_RUNS)
     assert [hasty.cost_[0], hasty.cost_[-1]] == pytest.approx([50, 6.7e60], rel=0.01)
