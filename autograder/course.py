@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -81,7 +81,7 @@ class Course:
     @property
     def limits(self) -> Limits:
         timeout = self.setting("Execute.timeout", self.setting("ExecutePreprocessor.timeout", 30))
-        others = {
+        others: dict[str, Any] = {
             limit.name: self.setting(f"Autograder.{limit.name}", limit.default)
             for limit in fields(Limits)
         }
@@ -89,7 +89,7 @@ class Course:
             if not isinstance(limit, int | float) or limit <= 0:
                 raise UserError(f"Autograder.{name} must be a positive number, not {limit!r}.")
         seconds = timeout if timeout and timeout > 0 else float("inf")
-        return Limits(**others | {"cpu_seconds": seconds})
+        return replace(Limits(**others), cpu_seconds=seconds)
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where `step` (source, release, submitted, autograded or feedback) keeps an assignment."""

@@ -68,7 +68,7 @@ def variable(
     mistakes: Mistakes = (),
     **options: Any,
 ) -> None:
-    """The student's variable is `expected`, or `expected(*given)` of true or own earlier answers."""
+    """The student's variable is `expected`, or what that makes of the `given` answers."""
     with hinting(mistakes):
         actual = value(name)
         given = given or ({} if after else given)
@@ -106,7 +106,7 @@ def holds(condition: Any, message: str, hint: str = "", *, mistakes: Mistakes = 
 def figure(
     *contents: Any, drawn_by: tuple[Any, ...] = (), mistakes: Mistakes = (), **labels: Any
 ) -> None:
-    """One of the student's figures, or of those that the call `drawn_by` draws, shows `contents`."""
+    """One of the student's figures, or of those from the call `drawn_by`, shows `contents`."""
     with hinting(mistakes):
         if drawn_by:
             name, *args = drawn_by
@@ -187,6 +187,8 @@ def part(share: float, *, mistakes: Mistakes = ()) -> Iterator[None]:
 def any_of(*checks: Callable[[], object], mistakes: Mistakes = ()) -> None:
     """One of the checks passes. Otherwise the first one's failure is reported."""
     problems: list[Exception] = []
+    lost = [] if (shares := session.current().lost) is None else shares
+    before = len(lost)
     with hinting(mistakes):
         for check in checks:
             try:
@@ -194,6 +196,7 @@ def any_of(*checks: Callable[[], object], mistakes: Mistakes = ()) -> None:
                 return
             except (Failure, Unclear) as problem:
                 problems.append(problem)
+                del lost[before:]  # Parts of an attempt that did not count.
         raise next((p for p in problems if isinstance(p, Unclear)), problems[0])
 
 

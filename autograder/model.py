@@ -9,7 +9,7 @@ Files = dict[str, bytes]  # Contents by relative POSIX path.
 
 
 def overlay(lower: Files, upper: Files) -> Files:
-    """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of the same name."""
+    """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of its name."""
     folders = {folder for name in lower | upper for folder in _folders_above(name)}
     fitting = (name for name in lower.keys() - folders if not _folders_above(name) & upper.keys())
     return {name: lower[name] for name in fitting} | upper

@@ -16,7 +16,7 @@ def faults(blueprint: Blueprint) -> Iterator[str]:
             yield f"cell {slot.position + 1} imports `solutions` outside a hidden region"
         if blueprint.judged and slot.role == "test":
             if not slot.hidden.strip():
-                yield f"the test {slot.grade_id} has no hidden region, and visible checks earn nothing"
+                yield f"the test {slot.grade_id} has no hidden region to earn its points"
             elif not syntax.parse_python(slot.hidden):
                 yield f"the hidden region of {slot.grade_id} is not valid Python"
     if blueprint.judged:

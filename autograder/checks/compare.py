@@ -88,9 +88,9 @@ def _sequences_equal(actual: list[Any], expected: list[Any], options: Options, w
     actual = sorted(actual, key=show)
     for wanted in sorted(expected, key=show):
         matches = (n for n, item in enumerate(actual) if not difference(item, wanted, ordered))
-        if (position := next(matches, None)) is None:
+        if (match := next(matches, None)) is None:
             raise Mismatch(f"it lacks {show(wanted)}")
-        del actual[position]
+        del actual[match]
 
 
 def _frames_equal(actual: Any, expected: Any, options: Options) -> None:

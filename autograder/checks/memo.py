@@ -8,6 +8,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
+from autograder.checks import session
 from autograder.sandbox import values, wire
 from autograder.sandbox.expressions import Code
 
@@ -37,9 +38,13 @@ def remembered(compute: Callable[[], Any], *inputs: Any) -> Any:
     except (_Personal, wire.WireError):
         return compute()
     key = (digest, *functions)
-    if key not in _results:
-        _results[key] = compute()
-    return _results[key]
+    if key in _results:
+        return _results[key]
+    asked = session.questions_asked()
+    result = compute()
+    if session.questions_asked() == asked:  # Otherwise it depends on this student's answers.
+        _results[key] = result
+    return result
 
 
 def once(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:

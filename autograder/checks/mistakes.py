@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from autograder.checks.verdicts import Failure, NotAttempted
 
@@ -77,11 +77,13 @@ def _rebound(function: Any, swap: Callable[[ModuleType], ModuleType | None]) -> 
         inner = _rebound(function.func, swap)
         return inner and partial(inner, *function.args, **function.keywords)
     home = sys.modules.get(getattr(function, "__module__", ""))
-    if home and _is_reference(home) and getattr(home, function.__name__, None) is function:
+    if _is_reference(home) and getattr(home, function.__name__, None) is function:
         return getattr(swap(home), function.__name__, None)
     if not isinstance(function, FunctionType):
         return None
-    used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
+    used: dict[str, Any] = {
+        name: function.__globals__.get(name) for name in function.__code__.co_names
+    }
     swapped = {name: new for name, old in used.items() if _is_reference(old) and (new := swap(old))}
     namespace = function.__globals__ | swapped
     copy = FunctionType(
@@ -90,7 +92,7 @@ def _rebound(function: Any, swap: Callable[[ModuleType], ModuleType | None]) -> 
     return copy if swapped else None
 
 
-def _is_reference(value: Any) -> bool:
+def _is_reference(value: Any) -> TypeGuard[ModuleType]:
     return isinstance(value, ModuleType) and value.__name__.startswith("solutions.")
 
 
@@ -98,7 +100,8 @@ def _is_reference(value: Any) -> bool:
 def _edited(module: ModuleType, mistake: Mistake, name: str) -> ModuleType | None:
     """A copy of `module` with the mistake made in the definition `name`, or else anywhere."""
     source = inspect.getsource(module)
-    target = inspect.unwrap(getattr(module, name, module))
+    found: Any = getattr(module, name, module)
+    target = inspect.unwrap(found)
     definition = inspect.getsource(target) if inspect.getmodule(target) is module else source
     for part in (definition, source):
         if mistake.fits(part):

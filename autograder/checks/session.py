@@ -13,12 +13,17 @@ from autograder.sandbox import wire
 
 @dataclass
 class Session:
-    ask: Callable[[Json], Json]
+    send: Callable[[Json], Json]
     cpu_time: Callable[[], float]
     program: Callable[[], Program]
     data_folder: Path
     # Shares of the current cell lost in `judge.part`. With None, those failures are raised.
     lost: list[tuple[float, AssertionError]] | None = field(default_factory=list)
+    questions: int = 0
+
+    def ask(self, request: Json) -> Json:
+        self.questions += 1
+        return self.send(request)
 
 
 _active: list[Session] = []
@@ -37,6 +42,10 @@ def current() -> Session:
     if not _active:
         _active.append(_in_this_notebook())
     return _active[-1]
+
+
+def questions_asked() -> int:
+    return sum(session.questions for session in _active)
 
 
 def _in_this_notebook() -> Session:

@@ -28,7 +28,7 @@ def require_faster(name: str, baseline: Function, case: Case, times: float) -> N
         if (clock() - start) * times <= slow * calls:
             return
     raise Failure(
-        f"`{name}` is not {times:g} times faster than the plain version that it is measured against.",
+        f"`{name}` is not {times:g} times faster than the plain version.",
         mistake="too slow",
     )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import authoring, grading, lms, reports, student
+from autograder.cli import authoring, demo, grading, lms, reports, student
 from autograder.errors import UserError
 
 
@@ -20,7 +20,9 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[c for module in (authoring, grading, lms, reports, student) for c in module.COMMANDS],
+    commands=[
+        c for module in (authoring, demo, grading, lms, reports, student) for c in module.COMMANDS
+    ],
 )
 @click.version_option(package_name="course-autograder")
 def main() -> None:

@@ -195,7 +195,7 @@ class _Run:
 
 
 def _holds(folder: Path, fingerprint: str) -> bool:
-    """Whether the folder is from the same run as the marks. A crash or stock nbgrader can part them."""
+    """Whether the folder goes with the marks. A crash or stock nbgrader can part the two."""
     stamp = folder / _STAMP
     return stamp.is_file() and stamp.read_text() == fingerprint
 

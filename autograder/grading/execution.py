@@ -94,7 +94,7 @@ class Execution:
                 cell.outputs.append(output)
 
     def _in_context(self, slot: Slot, mark: Mark) -> Mark:
-        """Tell a failure that is not the student's, and one that an error in the answer explains."""
+        """Spare the student a broken setup, and explain a missing name by its cell's error."""
         if mark.status in ("passed", "unclear"):
             return mark
         if self._broken_setup:

@@ -72,7 +72,7 @@ class Grader:
         return Result(submission.student, tuple(results), executed, absent=absent)
 
     def _files(self, submission: Submission, found: Found) -> Files:
-        """The sandbox's folder: what lay beside the student's work, under the instructor's files."""
+        """The sandbox's folder: the student's files, under the instructor's."""
         home = PurePosixPath(found.name).parent
         own = {
             str(

@@ -132,7 +132,8 @@ def _cpu_limit() -> Iterator[None]:
 
 def _summary(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {str(error)[:300]} ({Path(frame.filename).name}, line {frame.lineno})"
+    place = f"{Path(frame.filename).name}, line {frame.lineno}"
+    return f"{type(error).__name__}: {str(error)[:300]} ({place})"
 
 
 def _mark(slot: Slot, lost: list[tuple[float, AssertionError]]) -> Mark:

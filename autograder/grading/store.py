@@ -78,4 +78,5 @@ def parse(text: str) -> tuple[NotebookResult, ...]:
 
 
 def _mark(mark: Json) -> Mark:
-    return Mark(**mark | {"findings": tuple(Finding(**finding) for finding in mark["findings"])})
+    findings = tuple(Finding(**finding) for finding in mark.pop("findings"))
+    return Mark(**mark, findings=findings)

@@ -34,7 +34,9 @@ def read_chunks(content: bytes) -> list[Chunk]:
         raise Unreadable(f"is not text that Python can read ({error})") from None
     require_modest(0, len(text))
     lines = text.split("\n")
-    chunks, comments, at = [], [], 0
+    chunks: list[Chunk] = []
+    comments: list[str] = []
+    at = 0
     ends = _statement_ends(text)
     while at < len(lines):
         if not (line := lines[at].strip()) or line.startswith("#"):

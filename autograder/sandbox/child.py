@@ -39,7 +39,7 @@ def _move_in(scratch: Scratch, order: Json) -> str | None:
         os.dup2(printed, descriptor)
     outputs.text_limit = order["output_bytes"]
     outputs.clear()
-    sys.stdout, sys.stderr = Stream(outputs, "stdout", 1), Stream(outputs, "stderr", 2)  # type: ignore[assignment]
+    sys.stdout, sys.stderr = Stream(outputs, "stdout", 1), Stream(outputs, "stderr", 2)
     builtins.input = _no_input
     habitat.seed_everything()
     confinement.limit_resources(order["memory_bytes"], order["file_bytes"])

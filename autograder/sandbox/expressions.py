@@ -11,7 +11,7 @@ _LIBRARIES = {"np": "numpy", "math": "math", "numba": "numba", "torch": "torch",
 
 @dataclass(frozen=True)
 class Code:
-    """A Python expression, such as `lambda t, y: -y`, that can be passed to a student's function."""
+    """A Python expression, such as `lambda t, y: -y`, to pass to a student's function."""
 
     source: str
 

@@ -32,14 +32,14 @@ class _PrivateSemaphore:
 
 
 def adapt_to_confinement() -> None:
-    _multiprocessing.SemLock = _PrivateSemaphore  # type: ignore[assignment,misc]
+    _multiprocessing.SemLock = _PrivateSemaphore
     multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     # Only a forked child inherits anonymous memory.
     contexts = multiprocessing.context._concrete_contexts  # type: ignore[attr-defined]
     contexts.update(dict.fromkeys(contexts, contexts["fork"]))
     multiprocessing.set_start_method("fork", force=True)
     # The ignored system call succeeds even on a missing file, which would fool `Path.touch`.
-    os.utime = _require_existence  # type: ignore[assignment]
+    os.utime = _require_existence
 
 
 def _require_existence(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:

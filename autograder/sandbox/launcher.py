@@ -38,9 +38,9 @@ class Launcher:
         self._control, theirs = socket.socketpair()
         self._replies = self._control.makefile("rb")
         with theirs:
-            command = ["-P", "-m", "autograder.sandbox.parent", str(theirs.fileno()), self.folder]
+            command = ["-P", "-m", "autograder.sandbox.parent", str(theirs.fileno())]
             self._process = subprocess.Popen(
-                [sys.executable, *command],
+                [sys.executable, *command, str(self.folder)],
                 cwd=self.folder,
                 env=_environment(self.scratch),
                 pass_fds=[theirs.fileno()],

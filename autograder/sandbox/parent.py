@@ -33,7 +33,8 @@ class Parent:
             header, descriptors, *_ = socket.recv_fds(self.control, wire.HEADER.size, 1)
             if not header:
                 return
-            order = wire.unpack(self.control.recv(*wire.HEADER.unpack(header), socket.MSG_WAITALL))
+            (size,) = wire.HEADER.unpack(header)
+            order = wire.unpack(self.control.recv(size, socket.MSG_WAITALL))
             self.control.sendall(wire.frame(getattr(self, order["op"])(order, *descriptors)))
 
     def warm(self, order: Json) -> Json:

@@ -33,6 +33,8 @@ class _Publisher(DisplayPublisher):
 
 
 class _Results(DisplayHook):
+    shell: Any
+
     def __call__(self, result: Any = None) -> None:
         if result is not None:
             self.shell.user_ns["_"] = result
@@ -40,6 +42,8 @@ class _Results(DisplayHook):
 
 
 class Shell(InteractiveShell):
+    display_formatter: Any
+
     @classmethod
     def start(cls) -> "Shell":
         config = Config()
@@ -148,7 +152,7 @@ def _is_cell(filename: str) -> bool:
 
 def _report(error: BaseException) -> None:
     lines = [
-        f"line {frame.lineno}{'' if frame.name == '<module>' else f' of {frame.name}'}: {frame.line}"
+        f"line {frame.lineno} of {frame.name.replace('<module>', 'the cell')}: {frame.line}"
         for frame in notebook_frames(error)
     ]
     last = "".join(traceback.format_exception_only(error))[:4000].rstrip()

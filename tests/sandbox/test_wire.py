@@ -28,8 +28,33 @@ EXPECTED = [
     pd.Series([1.0, 2.0], ["a", "b"]),
     pd.DataFrame({"a": [1.0, 2.0], "b": ["x", "y"]}),
 ]
-TAGS = "tuple set dict integer complex array objects series frame handle <f8 |O a b".split()
-KEYS = "output_type stream error display_data data text traceback text/html image/png".split()
+TAGS = [
+    "tuple",
+    "set",
+    "dict",
+    "integer",
+    "complex",
+    "array",
+    "objects",
+    "series",
+    "frame",
+    "handle",
+    "<f8",
+    "|O",
+    "a",
+    "b",
+]
+KEYS = [
+    "output_type",
+    "stream",
+    "error",
+    "display_data",
+    "data",
+    "text",
+    "traceback",
+    "text/html",
+    "image/png",
+]
 
 leaves = st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["a", "b", ""])
 numeric_arrays = arrays.arrays(

@@ -1,0 +1,63 @@
+"""A scratch copy of a course, with a class of sample students."""
+
+import random
+import shutil
+from pathlib import Path
+
+from autograder.assignment import load_assignment
+from autograder.authoring import samples
+from autograder.authoring.catalogue import read_catalogue
+from autograder.course import CONFIG_FILE, Course
+from autograder.errors import UserError
+from autograder.model import Files
+from autograder.sandbox.scratch import remove_tree, write_files
+
+_MARKER = ".demo"
+_SCRATCH_SETTINGS = """
+# The demo never touches the real course, wherever that keeps its files.
+c = get_config()
+c.CourseDirectory.root = {root!r}
+c.CourseDirectory.db_url = ""
+c.CourseDirectory.directory_structure = "{{nbgrader_step}}/{{student_id}}/{{assignment_id}}"
+for step in ("source", "release", "submitted", "autograded", "feedback"):
+    c.CourseDirectory[f"{{step}}_directory"] = step
+c.Execute.timeout = 3  # Some of the sample answers never end.
+"""
+
+
+def scratch_copy(course: Course, folder: Path) -> Course:
+    """The course's notebooks, reference and settings in `folder`, with no students and no marks."""
+    if folder.exists() and not (folder / _MARKER).exists():
+        raise UserError(f"{folder} is in the way, and is not an earlier demo. Move it first.")
+    remove_tree(folder)
+    folder.mkdir()
+    (folder / _MARKER).touch()
+    for name in course.assignments:
+        shutil.copytree(course.folder("source", name), folder / "source" / name)
+    if (course.root / "solutions").is_dir():
+        shutil.copytree(course.root / "solutions", folder / "solutions")
+    config = course.root / CONFIG_FILE
+    original = config.read_text(encoding="utf-8") if config.exists() else ""
+    settings = original + _SCRATCH_SETTINGS.format(root=str(folder))
+    (folder / CONFIG_FILE).write_text(settings, encoding="utf-8")
+    return Course.load(folder)
+
+
+def hand_in_samples(course: Course, name: str, students: list[str]) -> None:
+    """The first of `students` gets everything right, and each later one does worse."""
+    assignment = load_assignment(course, name)
+    model = samples.model_answers(assignment)
+    mistakes = read_catalogue(course, name).mistakes
+    for rank, student in enumerate(students):
+        chance = random.Random(f"{name} {student}")
+        weakness = rank / max(len(students) - 1, 1)
+        answers = dict(list(model.items())[: round(len(model) * min(1, 2.2 - 2 * weakness))])
+        for mistake in chance.sample(mistakes, min(len(mistakes), round(4 * weakness))):
+            if mistake.cell in answers:
+                answers[mistake.cell] = mistake.apply(model[mistake.cell])
+        _hand_in(course.folder("submitted", name, student), samples.filled_in(assignment, answers))
+
+
+def _hand_in(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True)
+    write_files(folder, files)

@@ -1,0 +1,74 @@
+"""The `demo` command."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder.cli import options
+from autograder.cli.grading import progress_bar
+
+if TYPE_CHECKING:
+    from autograder.grading.class_run import Outcome
+
+_CLASS_SIZE = 30
+_SAMPLES_OF_THE_REST = 4
+
+
+@click.command()
+@options.assignment
+def demo(name: str | None) -> None:
+    """Release, grade and report on sample students, in a scratch course under demo/.
+
+    The whole class hands in the first assignment, and a few samples each of the others.
+    """
+    from autograder.authoring.demo import hand_in_samples, scratch_copy
+    from autograder.authoring.release import release
+    from autograder.course import Course
+    from autograder.grading.class_run import Request, grade_class
+    from autograder.grading.pool import LocalGraders
+    from autograder.reports.class_report import write_report
+    from autograder.reports.feedback import write_feedback
+    from autograder.sandbox.confinement import obstacle
+
+    original = Course.load()
+    names = original.select(name)
+    names.sort(key=lambda each: original.group_of(each) is None)
+    course = scratch_copy(original, original.root / "demo")
+    students = [f"sample{number:02}" for number in range(1, _CLASS_SIZE + 1)]
+    click.echo(f"Releasing {len(names)} assignments, and handing in sample work…")
+    for each in names:
+        release(course, each)
+        step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)
+        hand_in_samples(course, each, students[::step])
+    # Only the course's own code runs here, so a machine without confinement will do.
+    request = Request(confined=obstacle() is None)
+    with closing(LocalGraders()) as graders, progress_bar() as progress:
+        outcomes = list(grade_class(course, names, request, graders, progress))
+    pages = [page for each in names for page in write_feedback(course, each)]
+    _show_scores(outcomes)
+    click.echo(f"Class report:    {write_report(course, None)}")
+    click.echo(f"Feedback pages:  {course.root / 'feedback'} ({len(pages)} of them)")
+    click.echo(f"Start with:      {pages[len(students) // 2]}")
+    click.echo(f"To mark by hand: cd {course.root} && jupyter lab")
+
+
+def _show_scores(outcomes: list["Outcome"]) -> None:
+    from rich import box, print
+    from rich.markup import escape
+    from rich.table import Table
+
+    table = Table(
+        "Assignment",
+        "Out of",
+        "Automatic scores, from the first sample to the last",
+        box=box.SIMPLE,
+    )
+    for outcome in outcomes:
+        scores = (score for _, score in sorted(outcome.scores.items()))
+        row = " ".join("   ?" if score is None else f"{score:4.3g}" for score in scores)
+        table.add_row(escape(outcome.assignment), f"{outcome.points:g}", row)
+    print(table)
+
+
+COMMANDS = [demo]

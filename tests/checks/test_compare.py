@@ -1,0 +1,85 @@
+"""The rules of comparison, through the check that students call."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from autograder import check
+from autograder.checks.chance import require_distribution
+from autograder.checks.compare import Either
+
+MATRIX = np.array([[1.0, 2.0, 4.0], [3.0, 5.0, 9.0]])
+FRAME = pd.DataFrame({"x": [1.0, 2.0], "name": ["a", "b"]})
+BY_CODE = pd.Series([1.0, 2.0], ["01", "2A"])
+
+SAME = [
+    ([1, 2], np.array([1.0, 2.0]), {}),
+    (pd.Series([1, 2], [7, 9]), [1, 2], {}),
+    (pd.DataFrame({"n": [1, 2]}), np.array([1, 2]), {}),
+    (np.array([0.1 + 0.2]), 0.3, {}),
+    (np.array([3.0, 4.0]), (3, 4), {}),
+    ([np.nan, 1], [np.nan, 1], {}),
+    (2**200, 2**200, {}),
+    (np.str_("a"), "a", {}),
+    (BY_CODE[::-1], BY_CODE, {}),
+    (BY_CODE.to_dict(), BY_CODE, {}),
+    (BY_CODE, {"2A": 2, "01": 1}, {}),
+    (FRAME[["name", "x"]].set_axis([5, 6]), FRAME, {}),
+    (FRAME.astype({"name": "category", "x": "Int64"}), FRAME, {}),
+    (FRAME[::-1], FRAME, {"any_order": True}),
+    (FRAME.assign(more=0), FRAME, {"extra_columns": True}),
+    (MATRIX * [1, -1, 1], MATRIX, {"up_to_sign": True}),
+    (MATRIX[::-1], MATRIX, {"any_order": True}),
+    ([[1], [2]], [1, 2], {"flat": True}),
+    ([2, 4], [1, 2], {"view": lambda v: v / v.sum()}),
+    (2, Either(1, 2), {}),
+]
+DIFFERENT = [
+    (1, [1, 1], "shape"),
+    ([[1], [2]], [1, 2], "shape (2, 1), not (2,)"),
+    ([np.nan, 2], [1, 2], "entry [0] is nan"),
+    (10**9 + 1, 10**9, "1000000001"),
+    ("1", 1, "not a number"),
+    ([1, [2]], [1, 2], "not numbers"),
+    (MATRIX * [[1], [-1]], MATRIX, "3 of 6 entries differ"),
+    (BY_CODE.set_axis([1, "2A"]), BY_CODE, "lacks the row labels ['01']"),
+    (FRAME.assign(x=["1", "2"]), FRAME, "other than numbers"),
+    (FRAME.assign(name=["a", "c"]), FRAME, "['name'][1] is 'c', not 'b'"),
+    (FRAME.to_numpy(), FRAME, "not a DataFrame"),
+    (MATRIX.T, MATRIX, "transposed"),
+    (MATRIX[::-1], MATRIX, "reverse order"),
+    (3 * MATRIX, MATRIX, "3 times the right one"),
+    (None, 1, "`return` missing"),
+]
+
+
+@pytest.mark.parametrize(("actual", "expected", "options"), SAME)
+def test_any_fair_form_passes_and_is_acknowledged(actual, expected, options, capsys):
+    check.equal(actual, expected, **options)
+    assert capsys.readouterr().out.startswith("✓")
+
+
+@pytest.mark.parametrize(("actual", "expected", "message"), DIFFERENT)
+def test_a_difference_is_named(actual, expected, message):
+    with pytest.raises(AssertionError) as failure:
+        check.equal(actual, expected)
+    assert message in str(failure.value)
+
+
+def test_a_fair_die_passes_and_a_loaded_one_does_not():
+    fair = dict.fromkeys(range(1, 7), 1 / 6)
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        require_distribution(rng.integers(1, 7, 600), fair, "throws")
+    for draws in (rng.integers(1, 6, 600), rng.integers(0, 7, 600), rng.binomial(5, 0.5, 600) + 1):
+        with pytest.raises(AssertionError, match="throws"):
+            require_distribution(draws, fair, "throws")
+
+
+def test_the_visible_checks_import_nothing_heavy():
+    code = "import sys; from autograder import check; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"nbgrader", "nbformat", "scipy", "sklearn", "torch", "numba"} & set(loaded)

@@ -1,0 +1,65 @@
+"""Rules about how an answer is written."""
+
+import pytest
+
+from autograder.checks import rules
+from autograder.checks.program import Program
+from autograder.checks.verdicts import Failure
+
+LOOP = "def f(a, b):\n    c = np.zeros(len(a))\n    for i in range(len(a)):\n        c[i] = {}\n    return c"
+
+
+def program(*cells, **modules):
+    return Program([("import numpy as np", False), *((cell, True) for cell in cells)], modules)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [LOOP.format("a[i] * b[i]")],
+        [LOOP.format("sum(x * y for x, y in zip(a[i], b))")],
+        ["def g(x, y):\n    return x * y", LOOP.format("g(a[i], b[i])")],
+        ["def f(a, b):\n    return a @ b", LOOP.format("a[i]")],
+        ["a = np.random.rand(3) @ np.eye(3)", LOOP.format("a[i]"), "%timeit np.dot(a, a)"],
+        [LOOP.format("a[i]").replace("def f", "def g"), "from numba import njit\nf = njit(g)"],
+    ],
+)
+def test_loops_are_accepted(cells):
+    rules.loops_only(program(*cells), "f")
+
+
+@pytest.mark.parametrize(
+    ("cells", "shortcut"),
+    [
+        ([LOOP.format("a[i] @ b")], "`@`"),
+        ([LOOP.format("a[i].dot(b)")], ".dot()"),
+        ([LOOP.format("sum(a[i] * b)")], "whole rows"),
+        (["from numpy import inner as g", LOOP.format("g(a[i], b)")], "numpy.inner"),
+        (["from numpy import *", LOOP.format("dot(a[i], b)")], "numpy.dot"),
+        (["g = np.dot", LOOP.format("g(a[i], b)")], "numpy.dot"),
+        (["def h(x, y):\n    return x @ y", "g = lambda *v: h(*v)", LOOP.format("g(a, b)")], "`@`"),
+        (["from mine import g", LOOP.format("g(a, b)")], "numpy.einsum"),
+        ([LOOP.format("a[i]"), "f = np.matmul"], "numpy.matmul"),
+        (["def f(a, b):\n    return a * b"], "has none"),
+    ],
+)
+def test_shortcuts_are_found_in_helpers_too(cells, shortcut):
+    helper = "import numpy\ndef g(x, y):\n    return numpy.einsum('i,i', x, y)"
+    with pytest.raises(Failure) as failure:
+        rules.loops_only(program(*cells, mine=helper), "f")
+    assert shortcut in str(failure.value)
+
+
+@pytest.mark.parametrize("body", ["[x for x in a]", "np.vectorize(abs)(a)", "list(map(abs, a))"])
+def test_loops_in_disguise(body):
+    with pytest.raises(Failure, match="loops in Python"):
+        rules.no_loops(program(f"def f(a):\n    return {body}"), "f")
+
+
+def test_libraries_are_known_under_any_alias():
+    code = program("import numpy.linalg as la, pandas\ndef f(a):\n    return la.eigh(a)")
+    rules.uses(code, "f", ("numpy.linalg.eigh",))
+    rules.avoids(code, "f", ("numpy.linalg.eig",))
+    rules.imports_only(code, ("numpy",))
+    with pytest.raises(Failure, match="pandas"):
+        rules.imports_only(program("import pandas as pd\nx = pd.Series()"), ("numpy",))

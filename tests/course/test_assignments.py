@@ -1,0 +1,137 @@
+"""What must hold for every assignment of this course. `make audit` tries the known mistakes."""
+
+import re
+import shutil
+from contextlib import closing
+from dataclasses import replace
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbgrader.validator import Validator
+
+from autograder import datasets
+from autograder.assignment import load_assignment
+from autograder.authoring import samples
+from autograder.authoring.audit import Auditor
+from autograder.authoring.demo import scratch_copy
+from autograder.course import Course
+from autograder.grading.pool import LocalGraders
+from autograder.model import Submission
+from autograder.notebooks import SOLUTION, Blueprint
+from autograder.sandbox.scratch import write_files
+from tests.support.courses import CONFINED, REPOSITORY
+
+COURSE = Course.load(REPOSITORY)
+each_assignment = pytest.mark.parametrize("name", COURSE.assignments)
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """A copy on sample data, with those files beside the notebooks so that nothing is downloaded."""
+    copy = scratch_copy(COURSE, tmp_path_factory.mktemp("course") / "copy")
+    copy.config.Execute.timeout = COURSE.limits.cpu_seconds
+    shutil.copytree(REPOSITORY / "release", copy.root / "release")
+    for name in copy.assignments:
+        for step in ("source", "release"):
+            write_files(copy.folder(step, name), datasets.grading_files(copy, name)[0])
+    return copy
+
+
+@pytest.fixture(scope="session")
+def graders():
+    with closing(LocalGraders(1)) as graders:
+        yield graders
+
+
+def blueprint_of(course, name):
+    [master] = load_assignment(course, name).masters
+    return Blueprint(master)
+
+
+def test_there_are_seventeen():
+    assert len(COURSE.assignments) == 17
+
+
+@each_assignment
+def test_the_model_answer_earns_every_point_and_the_release_none(course, graders, name):
+    assignment = replace(load_assignment(course, name, CONFINED), draw=False)
+    model, blank = (
+        graders.grade(assignment, Submission("sample", samples.filled_in(assignment, answers)))
+        for answers in (samples.model_answers(assignment), {})
+    )
+    assert {mark.status for mark in model.marks} <= {"passed", "manual"}
+    assert [mark for mark in blank.marks if mark.score != 0 or mark.status == "passed"] == []
+    assert model.flags == blank.flags == model.repairs == []
+
+
+@each_assignment
+def test_every_task_has_known_mistakes_and_other_right_answers(course, graders, name):
+    assert Auditor(course, load_assignment(course, name, CONFINED), graders).audit.gaps == []
+    assert len(samples.other_right_answers(course, name)) >= 2
+
+
+@each_assignment
+def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
+    """Unlike `nbgrader validate`, this runs the cells that grading skips too."""
+    folder = course.folder("source", name)
+    notebook = nbformat.read(folder / f"{name}.ipynb", 4)
+    resources = {"metadata": {"path": folder}}
+    NotebookClient(notebook, skip_cells_with_tag="none", resources=resources).execute()
+    assert Validator()._get_failed_cells(notebook) == []
+
+
+@each_assignment
+def test_every_visible_check_fails_on_the_release(course, name):
+    report = Validator().validate(str(course.folder("release", name) / f"{name}.ipynb"))
+    tests = [slot for slot in blueprint_of(course, name).slots if slot.role == "test"]
+    assert {slot.stub.strip() for slot in tests} <= {cell["source"] for cell in report["failed"]}
+
+
+@each_assignment
+def test_no_secret_reaches_the_release(course, name):
+    blueprint = blueprint_of(course, name)
+    assert blueprint.judged
+    released = "\n".join(slot.stub for slot in blueprint.slots)
+    assert not re.search(r"SOLUTION|HIDDEN|judge\.|solutions\b.*import|Marking scheme", released)
+    public = "\n".join(slot.visible for slot in blueprint.slots if slot.role != "answer")
+    for slot in blueprint.slots:
+        bodies = [body for _, body in SOLUTION.findall(slot.source)]
+        whole = [slot.source] if slot.role == "answer" and not bodies else []
+        assert bool(bodies or whole) == (slot.role == "answer")
+        for line in "\n".join([slot.hidden, *bodies, *whole]).splitlines():
+            is_telling = len(line := line.strip()) > 30 and line not in public
+            assert not (
+                is_telling and line in released and line not in SOLUTION.sub("", slot.visible)
+            ), line
+    assert [p.name for p in COURSE.folder("source", name).glob("*.py")] == []
+
+
+def test_names_are_unique_among_assignments_that_one_script_answers(course):
+    for group in course.groups.values():
+        names = [
+            name for member in group.members for name in blueprint_of(course, member).all_asked
+        ]
+        assert sorted(names) == sorted(set(names))
+
+
+@pytest.mark.parametrize("group", COURSE.groups)
+def test_one_script_earns_every_point_of_its_group(course, graders, group):
+    assignments = [load_assignment(course, name, CONFINED) for name in course.groups[group].members]
+    answers = [slot for a in assignments for slot in Blueprint(a.masters[0]).answers]
+    script = "\n\n".join(slot.source for slot in answers if slot.kind == "code").encode()
+    for assignment in assignments:
+        result = graders.grade(
+            replace(assignment, draw=False), Submission("sample", {"all.py": script})
+        )
+        assert [mark for mark in result.marks if mark.status not in ("passed", "manual")] == []
+
+
+@each_assignment
+def test_the_table_of_the_course_has_the_right_points(course, name):
+    graded = blueprint_of(course, name).graded
+    automatic = sum(slot.points for slot in graded if slot.role == "test")
+    manual = sum(slot.points for slot in graded) - automatic
+    rows = (REPOSITORY / "docs/course.md").read_text().splitlines()
+    [row] = [row for row in rows if row.startswith(f"| `{name}` |")]
+    assert row.endswith(f"| {automatic + manual:g} | {automatic:g} | {manual:g} |")
