@@ -10,7 +10,8 @@ import numpy as np
 
 from autograder.checks import answers, chance, remote, rules, session, speed
 from autograder.checks.answers import Case
-from autograder.checks.compare import choices_of
+from autograder.checks.compare import Either, choices_of
+from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
 from autograder.checks.figures.matching import require_figure
 from autograder.checks.forms import (
     Mismatch,
@@ -21,15 +22,28 @@ from autograder.checks.forms import (
     has_shape,
     is_frame,
 )
+from autograder.checks.memo import once
 from autograder.checks.mistakes import Function, Mistake, hinting
-from autograder.checks.remote import Handle
+from autograder.checks.remote import Handle, kind
 from autograder.checks.showing import kind_of, show, show_call
 from autograder.checks.verdicts import Failure, Unclear
+from autograder.sandbox.expressions import Code as code
 from autograder.sandbox.values import plain
 
 __all__ = [
-    *("Bars", "Curve", "Image", "Line", "Points", "Regions", "Text"),
-    *("Either", "Failure", "Unclear", "code", "kind", "once"),
+    "Bars",
+    "Curve",
+    "Either",
+    "Failure",
+    "Image",
+    "Line",
+    "Points",
+    "Regions",
+    "Text",
+    "Unclear",
+    "code",
+    "kind",
+    "once",
 ]
 
 Mistakes = Sequence[Mistake]
