@@ -92,8 +92,10 @@ class FeedbackPage:
         """The instructor's cells in `autograded/` may hold secrets, so their text is not used."""
         grade_id = grading_of(cell).get("grade_id", "")
         grading = self.outline.grading.get(grade_id) or grading_of(cell)
-        given = grade_id or is_ours(cell) or self.outline.holds(cell["source"])
-        if grading.get("solution") or not given:
+        untouched = self.outline.holds(cell["source"])
+        if grading.get("solution") and untouched and self.notice:
+            return "code", Markup(), ()  # A stub stands in for work that could not be read.
+        if grading.get("solution") or not (grade_id or is_ours(cell) or untouched):
             kind: Kind = "code" if cell["cell_type"] == "code" else "text"
             return kind, self._body(cell), _outputs(cell)
         if grade_id:

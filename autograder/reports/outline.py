@@ -82,7 +82,7 @@ def _headings(cell: Json) -> list[str]:
 def _pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
     """Data URLs for the released images that the prose names."""
     prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    pictures = {}
+    pictures: dict[str, str] = {}
     for path in folder.rglob("*"):
         name, mime = path.relative_to(folder).as_posix(), mimetypes.guess_type(path)[0] or ""
         if mime.startswith("image/") and name in prose:

@@ -58,6 +58,7 @@ def test_unreadable_work_gets_the_cause_once_and_no_zero(graded):
     page = feedback_for(graded, "damaged")
     assert words(page.select_one(".total")) == "Not marked yet"
     assert words(page.body).count("could not be graded automatically") == 1
+    assert page.select(".answer") == []
 
 
 def test_judged_pages_hold_no_secret(graded):
