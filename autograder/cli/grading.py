@@ -3,10 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli import options
+from autograder.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.grading.pool import Graders
 
 
 @click.command()
@@ -14,22 +19,40 @@ from autograder.cli import options
 @click.option("--student", "students", multiple=True, help="Only this student. May be repeated.")
 @click.option("--force", is_flag=True, help="Grade again even what has not changed.")
 @options.jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
 @options.unconfined
 def grade(
-    name: str | None, students: tuple[str, ...], force: bool, jobs: int | None, unconfined: bool
+    name: str | None,
+    students: tuple[str, ...],
+    force: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    unconfined: bool,
 ) -> None:
     """Grade what is new or stale, into autograded/ and the gradebook."""
     from autograder.course import Course
     from autograder.grading.class_run import Request, grade_class
-    from autograder.grading.pool import LocalGraders
     from autograder.grading.summary import summary
 
     course = Course.load()
     request = Request(students, force, confined=course.confined and not unconfined)
-    with closing(LocalGraders(jobs)) as graders, progress_bar() as progress:
-        outcomes = list(grade_class(course, course.select(name), request, graders, progress))
+    names = course.select(name)
+    with closing(_graders(jobs, scheduler)) as graders, progress_bar() as progress:
+        outcomes = list(grade_class(course, names, request, graders, progress))
     reports = ["\n".join(summary(outcome)) for outcome in outcomes]
     click.echo("\n\n".join(reports) or "Nothing has been handed in.")
+
+
+def _graders(jobs: int | None, scheduler: str | None) -> "Graders":
+    if not scheduler:
+        from autograder.grading.pool import LocalGraders
+
+        return LocalGraders(jobs)
+    if jobs:
+        raise UserError("--jobs does not apply to a cluster. Set --nthreads on its workers.")
+    from autograder.grading.cluster import ClusterGraders
+
+    return ClusterGraders(scheduler)
 
 
 @contextmanager

@@ -54,7 +54,8 @@ class ClusterGraders:
         self._deliveries: dict[int, _Delivery] = {}  # By the identity of their assignment.
         self._delivering = threading.Lock()
         self._patience = dask.config.get("distributed.comm.timeouts.connect")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We name the cause ourselves.
+        for logger in ("distributed", "distributed.client"):  # We name each cause ourselves.
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, set_as_default=False)
         except (OSError, ValueError) as error:
