@@ -1,0 +1,1 @@
+"""Whole commands, timed beside stock nbgrader. See `python -m benchmarks --help`."""

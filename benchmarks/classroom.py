@@ -1,0 +1,138 @@
+"""Scratch courses with sample students, and the clock around a command."""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Self
+
+from autograder.assignment import load_assignment
+from autograder.authoring import samples
+from autograder.checks.mistakes import Mistake
+from autograder.course import CONFIG_FILE, Course
+from autograder.model import Assignment
+from autograder.sandbox.scratch import write_files
+from benchmarks.tables import Unmeasured
+
+REPOSITORY = Path(__file__).parents[1]
+PLUGIN_ON = "from autograder.plugin import install\ninstall(c)"
+PLUGIN_OFF = "c.Autograder.installed = False"
+# Stock nbgrader starts the `python` on the path as its kernel.
+_PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+_SCORES = """
+    select work.student_id, cell.name, grade.auto_score, test.max_score from grade
+    join base_cell cell on cell.id = grade.cell_id
+    join grade_cells test on test.id = cell.id and test.cell_type = 'code'
+    join submitted_notebook notebook on notebook.id = grade.notebook_id
+    join submitted_assignment work on work.id = notebook.assignment_id
+"""
+
+Scores = dict[tuple[str, str], tuple[float | None, float]]  # Score and points by student and test.
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the command line asked for. Each part has its own default sizes."""
+
+    scratch: Path
+    only: tuple[str, ...]
+    students: int | None
+    stock_students: int | None
+
+    def chosen(self, names: Iterable[str]) -> list[str]:
+        """Those that `--only` names, or all if it names none of them."""
+        names = list(names)
+        return [name for name in names if name in self.only] or names
+
+    def sizes(self, students: int = 200, stock_students: int = 6) -> tuple[int, int]:
+        students = self.students or students
+        return students, min(students, self.stock_students or stock_students)
+
+
+@dataclass(frozen=True)
+class Classroom:
+    root: Path
+
+    @classmethod
+    def empty(cls, scratch: Path) -> Self:
+        return cls(Path(mkdtemp(dir=scratch)))
+
+    @classmethod
+    def of_this_course(cls, scratch: Path, names: list[str]) -> Self:
+        """These assignments of the repository's course, not yet released."""
+        room = cls.empty(scratch)
+        for folder in ["solutions", *(f"source/{name}" for name in names)]:
+            shutil.copytree(REPOSITORY / folder, room.root / folder)
+        shutil.copy(REPOSITORY / CONFIG_FILE, room.root)
+        room.configure("c.Autograder.groups = {}")
+        return room
+
+    def copy(self, setting: str = "") -> Self:
+        room = self.empty(self.root.parent)
+        shutil.copytree(self.root, room.root, dirs_exist_ok=True)
+        room.configure(setting)
+        return room
+
+    def configure(self, setting: str) -> None:
+        with (self.root / CONFIG_FILE).open("a") as config:
+            print(setting, file=config)
+
+    def assignment(self, name: str) -> Assignment:
+        return load_assignment(Course.load(self.root), name)
+
+    def hand_in(
+        self, assignment: Assignment, mistakes: Sequence[Mistake], numbers: Iterable[int]
+    ) -> Self:
+        """Add students, whose every answer differs. Those with an even number make mistakes."""
+        model = samples.model_answers(assignment)
+        for number in numbers:
+            answers = dict(model)
+            made = 0 if number % 2 else min(len(mistakes), 1 + number % 3)
+            for mistake in random.Random(number).sample(mistakes, made):
+                answers[mistake.cell] = mistake.apply(model[mistake.cell])
+            own = {cell: _personal(source, number) for cell, source in answers.items()}
+            folder = self.root / "submitted" / f"sample{number:05}" / assignment.name
+            folder.mkdir(parents=True)
+            write_files(folder, samples.filled_in(assignment, own))
+        return self
+
+    def notebooks(self, step: str) -> list[Path]:
+        return sorted(self.root.glob(f"{step}/*/*/*.ipynb"))
+
+    def scores(self) -> Scores:
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as gradebook:
+            return {row[:2]: row[2:] for row in gradebook.execute(_SCORES)}
+
+    def run(self, module: str, *arguments: object) -> float:
+        """The seconds that `python -m module` takes here, from start to exit."""
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        start = time.perf_counter()
+        done = subprocess.run(
+            command, cwd=self.root, env=os.environ | {"PATH": _PATH}, capture_output=True, text=True
+        )
+        if done.returncode:
+            raise Unmeasured(f"{' '.join(command)} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+        return time.perf_counter() - start
+
+    def run_stock(self, command: str, name: str, writes: str, students: float) -> float:
+        """The seconds that nbgrader would take for a class, from a run on the few that are here.
+
+        It serves one student after another, so the gaps between the files that it `writes` are the
+        cost of each further student. Its start-up is counted once.
+        """
+        measured = self.run("nbgrader", command, name)
+        finished = sorted(path.stat().st_mtime for path in self.root.glob(writes))
+        each = (finished[-1] - finished[0]) / (len(finished) - 1)
+        return measured + (students - len(finished)) * each
+
+
+def _personal(source: str, number: int) -> str:
+    return f"{source}\n# {number}" if source.startswith("%%") else f"draft = {number}\n{source}"
