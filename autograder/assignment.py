@@ -25,7 +25,9 @@ def load_assignment(course: Course, name: str, confined: bool = True) -> Assignm
     reference = _reference(course.root, {m for b in blueprints for m in b.hidden_imports})
     editable = course.setting("Autograde.exclude_overwriting", {}).get(name, [])
     # What AUTOTEST generates is salted anew each time, so the cells are hashed as written.
-    written = [_graded_content(path) for path in source_notebooks(course, name)]
+    written = [
+        _graded_content(path.stem, _framed(course, path)) for path in source_notebooks(course, name)
+    ]
     return Assignment(
         name=name,
         masters=masters,
@@ -37,7 +39,7 @@ def load_assignment(course: Course, name: str, confined: bool = True) -> Assignm
         data_origin=origin,
         confined=confined,
         readable=tuple(str(course.root / p) for p in course.setting("Autograder.readable", [])),
-        neighbours=_neighbours(course, name, blueprints),
+        neighbours=neighbours(course, name, blueprints),
         secrets=tuple(map(str, _secrets(course, name))),
     )
 
@@ -57,20 +59,25 @@ def source_notebooks(course: Course, name: str) -> list[Path]:
 
 def read_source(course: Course, name: str, path: Path) -> Json:
     """A source notebook with the header, the footer and the tests that nbgrader would add."""
-    notebook = read_notebook(path)
+    notebook = _framed(course, path)
     language = notebook["metadata"].get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
         raise UserError(f"{path} is written in {language}. Only Python can be graded here.")
-    before, after = (
-        course.setting(f"IncludeHeaderFooter.{end}", "") for end in ("header", "footer")
-    )
-    header, footer = (read_notebook(course.root / p) if p else _NO_CELLS for p in (before, after))
-    notebook["cells"] = header["cells"] + notebook["cells"] + footer["cells"]
     marker = course.setting("InstantiateTests.autotest_delimiter", "AUTOTEST")
     if any(marker in cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"):
         from autograder.authoring.stages import with_autotests
 
         return with_autotests(course, name, path, notebook)
+    return notebook
+
+
+def _framed(course: Course, path: Path) -> Json:
+    notebook = read_notebook(path)
+    before, after = (
+        course.setting(f"IncludeHeaderFooter.{end}", "") for end in ("header", "footer")
+    )
+    header, footer = (read_notebook(course.root / p) if p else _NO_CELLS for p in (before, after))
+    notebook["cells"] = header["cells"] + notebook["cells"] + footer["cells"]
     return notebook
 
 
@@ -81,11 +88,11 @@ def _master(course: Course, name: str, path: Path) -> Master:
     return Master(path.stem, read_source(course, name, path), read_notebook(released))
 
 
-def _graded_content(path: Path) -> list[Any]:
+def _graded_content(name: str, notebook: Json) -> list[Any]:
     """What can change a mark or what markers see. Prose and model answers cannot."""
-    slots = Blueprint(Master(path.stem, read_notebook(path), _NO_CELLS)).slots
+    slots = Blueprint(Master(name, notebook, _NO_CELLS)).slots
     return [
-        path.name,
+        name,
         *(
             (s.grade_id, s.role, s.kind, s.points, s.skipped, s.role != "answer" and s.source)
             for s in slots
@@ -134,7 +141,7 @@ def _reference(root: Path, imported: set[str]) -> Files:
     return files
 
 
-def _neighbours(course: Course, name: str, own: list[Blueprint]) -> frozenset[str]:
+def neighbours(course: Course, name: str, own: list[Blueprint]) -> frozenset[str]:
     group = course.group_of(name)
     others = [member for member in group.members if member != name] if group else []
     paths = [path for member in others for path in source_notebooks(course, member)]

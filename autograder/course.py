@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -156,6 +157,11 @@ class Course:
             ) from error
         with held:
             yield
+
+
+def is_chosen(student: str, patterns: tuple[str, ...]) -> bool:
+    """Whether one of these ids or patterns picks the student. No pattern at all picks everyone."""
+    return not patterns or any(student == p or fnmatchcase(student, p) for p in patterns)
 
 
 _BLANK = "\0"

@@ -60,6 +60,11 @@ def release_files(course: Course, assignment: str) -> list[Path]:
     ]
 
 
+def file_patterns(course: Course, assignment: str) -> list[str]:
+    """The names of the assignment's data files, which may hold `*`."""
+    return [name for dataset, _ in _used_by(course, [assignment]) for name in dataset.files]
+
+
 def download(course: Course, assignments: list[str]) -> list[Path]:
     """Fetch what is missing or damaged, and return all the real files of these assignments.
 

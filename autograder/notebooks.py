@@ -14,6 +14,7 @@ from autograder.errors import UserError
 from autograder.model import Json, Master
 
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
+_SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
 SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
 
 Role = Literal[
@@ -166,7 +167,7 @@ def _identity(cell: Json) -> Any:
 def _unreleased(cell: Json) -> Json:
     """Stands in for a cell that was added after the release. It must hold nothing secret."""
     is_answer = grading_of(cell).get("solution")
-    return cell | {"source": "" if is_answer else HIDDEN.sub("", cell["source"])}
+    return cell | {"source": "" if is_answer else _SCHEME.sub("", HIDDEN.sub("", cell["source"]))}
 
 
 def _mentioned(source: str) -> set[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.model import Files, Json, Result
+from autograder.model import Files, Json, Result, overlay
 from autograder.notebooks import grading_of, read_notebook
 from autograder.sandbox.scratch import remove_tree, write_files
 
@@ -14,7 +14,8 @@ from autograder.sandbox.scratch import remove_tree, write_files
 def save(course: Course, folder: Path, result: Result, beside: Files) -> None:
     notebooks = {f"{name}.ipynb": json.dumps(nb).encode() for name, nb in result.executed.items()}
     # nbgrader takes every notebook in this folder for a graded one.
-    files = {name: data for name, data in beside.items() if not name.endswith(".ipynb")} | notebooks
+    others = {name: data for name, data in beside.items() if not name.endswith(".ipynb")}
+    files = overlay(others, notebooks)
     new = folder.parent / f".{folder.name}.new"
     remove_tree(new)
     shared = course.setting("CourseDirectory.groupshared", False)

@@ -3,12 +3,11 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.assignment import digest, load_assignment, source_files
-from autograder.course import Course
+from autograder.course import Course, is_chosen
 from autograder.errors import UserError
 from autograder.grading import autograded
 from autograder.grading.pool import Graders, in_parallel
@@ -66,7 +65,7 @@ def _chosen(course: Course, name: str, patterns: tuple[str, ...]) -> dict[str, t
     return {
         student: place
         for student, place in submission_folders(course, name).items()
-        if not patterns or any(student == p or fnmatchcase(student, p) for p in patterns)
+        if is_chosen(student, patterns)
     }
 
 

@@ -61,7 +61,7 @@ class Grader:
             if found.work:
                 result = self._run(blueprint, found.work, self._files(submission, found), flags)
             elif found.flags:
-                result = marking.unreadable(blueprint, flags)
+                result = marking.unreadable(blueprint, found.flags, list(submission.flags))
             elif nothing_found and submission.optional:
                 result = marking.not_handed_in(blueprint, [])
             else:
@@ -114,13 +114,13 @@ def _missing(
         return marking.not_handed_in(blueprint, [f"{blueprint.name}.ipynb was not handed in."])
     listed = ", ".join(map(printable, others[:5])) or "no files of the student's"
     cause = f"No notebook or script answers {blueprint.name}.ipynb. The submission has: {listed}."
-    return marking.unreadable(blueprint, [*flags, cause])
+    return marking.unreadable(blueprint, [cause], flags)
 
 
 def broken(blueprints: list[Blueprint], submission: Submission, cause: str) -> Result:
     """The result when the grader itself fails: everything goes to a marker, and is tried again."""
     flags = [f"The grader failed on this submission: {cause}"]
-    results = [marking.unreadable(blueprint, flags) for blueprint in blueprints]
+    results = [marking.unreadable(blueprint, [], flags) for blueprint in blueprints]
     pairs = zip(blueprints, results, strict=True)
     executed = {b.name: graded_notebook.assemble(b, None, result) for b, result in pairs}
     return Result(submission.student, tuple(results), executed, complete=False)

@@ -36,14 +36,14 @@ def result_of(
     )
 
 
-def unreadable(blueprint: Blueprint, flags: list[str]) -> NotebookResult:
-    """No marks at all, which no one can take for an honest zero."""
-    message = f"This work could not be graded automatically. {' '.join(flags)}"
+def unreadable(blueprint: Blueprint, causes: list[str], flags: list[str]) -> NotebookResult:
+    """No marks at all, which no one can take for an honest zero. The student sees only `causes`."""
+    message = " ".join(["This work could not be graded automatically.", *causes])
     return NotebookResult(
         name=blueprint.name,
         marks=tuple(undecided(slot, message) for slot in blueprint.graded),
         comments={slot.grade_id: message for slot in blueprint.answers},
-        flags=tuple(flags),
+        flags=(*flags, *causes),
     )
 
 

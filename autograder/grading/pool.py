@@ -79,7 +79,7 @@ class LocalGraders:
     def __init__(self, slots: int | None = None) -> None:
         if os.name != "posix":
             raise UserError("Grading needs Linux or macOS. On Windows, use WSL 2.")
-        self.slots = slots or _cores()
+        self.slots = slots or cores()
         self._workers = [_Worker() for _ in range(self.slots)]
         self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()  # Warm ones first.
         self._closed = False
@@ -113,7 +113,7 @@ class LocalGraders:
             list(together.map(_Worker.stop, self._workers))
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

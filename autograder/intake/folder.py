@@ -14,6 +14,7 @@ ATTENTION_FILE = "attention.txt"
 SUPERSEDED = ".superseded"  # In an autograded folder.
 UNSORTED = ".unsorted-{}"  # In a group's folder, for each optional member not yet looked for.
 _LITTER = [
+    ".autograder.json",
     SUPERSEDED,
     UNSORTED.format("*"),
     "__MACOSX",

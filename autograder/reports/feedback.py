@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from autograder.course import Course
+from autograder.course import Course, is_chosen
 from autograder.errors import UserError
 from autograder.grading.gradebook import open_gradebook
 from autograder.grading.penalties import apply_penalties
+from autograder.grading.pool import cores
 from autograder.grading.store import load_results
 from autograder.intake.folder import printable
 from autograder.intake.times import TIMESTAMP_FILE, course_zone
@@ -78,7 +78,7 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
             standings(course, gradebook, assignment),
             load_results(gradebook, assignment),
         )
-    chosen = [one for student, one in table.items() if _is_chosen(student, patterns)]
+    chosen = [one for student, one in table.items() if is_chosen(student, patterns)]
     graded = [one for one in chosen if one.status in ("unmarked", "marked")]
     notebooks = outlines(course, assignment) if graded else []
     return Feedback(
@@ -87,10 +87,6 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
         unmarked=[one.student for one in chosen if one.status == "unmarked"],
         ungraded=[one.student for one in chosen if one.status == "ungraded"],
     )
-
-
-def _is_chosen(student: str, patterns: tuple[str, ...]) -> bool:
-    return not patterns or any(student == p or fnmatchcase(student, p) for p in patterns)
 
 
 @dataclass(frozen=True)
@@ -143,8 +139,8 @@ class _Writer:
 
 def _on_all_cores(writer: _Writer, students: list[Standing]) -> list[Path]:
     """Forked workers inherit the libraries and the results. Only Linux forks safely."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    if (workers := min(cores, len(students) // _BATCH)) < 2:
+    workers = min(cores(), len(students) // _BATCH)
+    if workers < 2 or sys.platform != "linux":
         return [page for one in students for page in writer.write(one)]
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, _inherited.append, (writer,)) as pool:

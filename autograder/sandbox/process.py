@@ -103,6 +103,7 @@ class SandboxProcess:
         try:
             (size,) = wire.HEADER.unpack(self._read(wire.HEADER.size, supervisor))
             wire.check_size(size)
+            supervisor.count_reply(size)
             return wire.unpack(self._read(size, supervisor))
         except wire.WireError as error:
             raise Stopped(f"sent the grader a reply that was refused ({error})") from None

@@ -12,6 +12,7 @@ from autograder.sandbox.scratch import Scratch
 
 POLL_SECONDS = 0.1
 WAITING_FACTOR = 2  # Code may sleep this many times its CPU limit.
+_MAX_REPLY_MB = 512
 _WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
@@ -37,12 +38,19 @@ class Supervisor:
         self.started = self.polled = time.monotonic()
         self.cpu: float | None = None
         self.worked = self.waited = 0.0
+        self.replied = 0
 
     def poll_if_due(self) -> None:
         if time.monotonic() - self.polled >= POLL_SECONDS:
             processes = self._processes()
             self._check_time(processes)
             self._check_holdings(processes)
+
+    def count_reply(self, size: int) -> None:
+        """The judge keeps a region's replies in its own memory."""
+        self.replied += size
+        if self.replied > _MAX_REPLY_MB * 2**20:
+            raise Stopped(f"returned more than {_MAX_REPLY_MB} MB")
 
     def finish(self) -> None:
         """Charge what is left behind to this cell, not the next. A brief cell cannot leave much."""

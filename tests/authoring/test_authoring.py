@@ -49,7 +49,7 @@ def test_a_faulty_source_is_refused_and_the_old_release_stays(judged_course, fau
 
 def test_a_sound_assignment_passes_the_audit_and_is_told_its_gaps(judged_course):
     printed = judged_course.autograder("audit", "--mutations")
-    assert "caught: 5" in printed and "gap: total has 0 of 2 known mistakes" in printed
+    assert "caught: 6" in printed and "gap: total has 0 of 2 known mistakes" in printed
 
 
 def test_the_audit_finds_each_kind_of_fault(judged_course):
