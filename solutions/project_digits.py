@@ -9,7 +9,7 @@ import pandas as pd
 
 
 def split_in_half(X: np.ndarray, y: np.ndarray) -> tuple:
-    """X_train, X_test, y_train, y_test: the first len(y) // 2 rows train, the others test."""
+    """X_train, X_test, y_train, y_test: the earlier half of the rows trains, the rest tests."""
     half = len(y) // 2
     return X[:half], X[half:], y[:half], y[half:]
 

@@ -15,13 +15,18 @@ def oscillator(mu: float) -> Any:
     return judge.code(f"lambda t, u: np.array([u[1], {mu} * (1 - u[0] * u[0]) * u[1] - u[0]])")
 
 
-# 0.3 / 0.1 falls just short of 3, and ten additions of 0.1 fall just short of 1.
-GENTLE = [
-    (judge.code("lambda t, u: -2 * u"), np.array([3.0]), 0.3, 0.1),
-    (judge.code("lambda t, u: t - u"), np.array([0.5]), 1.0, 0.1),
-    (oscillator(1), np.array([0.5, -1.5]), 2.0, 0.125),
-    (judge.code("lambda t, u: np.cos(t) - u[::-1]"), np.array([1.0, -2.0, 0.25]), 1.5, 0.25),
-]
+def gentle(seed: int) -> list[tuple]:
+    """Each scheme gets its own starts, or `np.empty` could hand it the last scheme's first row."""
+    rng = np.random.default_rng(seed)
+    # 0.3 / 0.1 falls just short of 3, and ten additions of 0.1 fall just short of 1.
+    problems = [
+        (judge.code("lambda t, u: -2 * u"), 1, 0.3, 0.1),
+        (judge.code("lambda t, u: t - u"), 1, 1.0, 0.1),
+        (oscillator(1), 2, 2.0, 0.125),
+        (judge.code("lambda t, u: np.cos(t) - u[::-1]"), 3, 1.5, 0.25),
+    ]
+    return [(f, rng.uniform(-2, 2, d).round(2), t_end, h) for f, d, t_end, h in problems]
+
 
 # Through the first jump, at a step so small that every implicit equation has a single root.
 STIFF = [(oscillator(1000), START, 0.25, 0.0005)]
@@ -58,7 +63,7 @@ ASSESSED = [(FRAGILE, [0.1, 0.02], 0.75), (FRAGILE, [0.5, 0.25, 0.125], -2.0)]
 def paths() -> list[tuple]:
     """Arbitrary paths, with the functions and steps to hold them against."""
     rng = np.random.default_rng(1)
-    return [(f, rng.normal(size=(5, len(u0))), h) for f, u0, _, h in GENTLE]
+    return [(f, rng.normal(size=(5, len(u0))), h) for f, u0, _, h in gentle(0)]
 
 
 OSCILLATORS = [
@@ -66,6 +71,7 @@ OSCILLATORS = [
     (1.0, np.array([-2.0, 0.25]), 4.0, 0.05),
     (1000.0, START, 0.3, 0.0001),
 ]
+NEWTON = [*OSCILLATORS, (1000.0, START, 0.3, 0.0005)]
 RACE = (1000.0, START, 0.5, 0.0001)
 
 

@@ -234,4 +234,20 @@ DIGIT_MAP = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+_SAME_LENGTH = "The zipped lists have the same length."
+_ANY_NETWORK = "The design is free, and this network is accurate enough too."
+_SHIFT = "Any shift of a row cancels in the ratio."
+HARMLESS = {
+    "heatmaps: strict=True → strict=False": _SAME_LENGTH,
+    "probabilities: logits.max → logits.min": _SHIFT,
+    "probabilities: logits - logits.max(axis=1, keepdims=True)"
+    " → logits + logits.max(axis=1, keepdims=True)": _SHIFT,
+    "training: np.zeros → np.ones": "Training is judged by accuracy, which this start reaches too.",
+    "network: 0.5 * slope → 1.0 * slope": _ANY_NETWORK,
+    "network: nn.Linear(64, 10) → nn.Linear(64, 11)": _ANY_NETWORK,
+    "network: range(400) → range(401)": _ANY_NETWORK,
+    "network: torch.manual_seed(0) → torch.manual_seed(1)": _ANY_NETWORK,
+    "network: strict=True → strict=False": _SAME_LENGTH,
+    "digit_map: full_matrices=False → full_matrices=True": "Only the unused factor U grows.",
+    "digit_map: range(10) → range(11)": "The extra tick lies outside the colour bar.",
+}

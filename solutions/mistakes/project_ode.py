@@ -159,4 +159,25 @@ NEWTON = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+_LOOKS = "The axis limits and the legend's place are the student's choice."
+_STOPPING = "Newton's method still runs until it has converged."
+_DERIVATIVE = "A slightly wrong derivative takes more rounds to the same root."
+HARMLESS = {
+    "plot_paths: (-3, 3) → (-3, 4)": _LOOKS,
+    "plot_paths: (-3, 3) → (-4, 3)": _LOOKS,
+    "plot_paths: (1, 0.5) → (0, 0.5)": _LOOKS,
+    "plot_paths: (1, 0.5) → (1, 1.0)": _LOOKS,
+    "implicit_fast: range(50) → range(51)": _STOPPING,
+    "implicit_fast: 1 + abs(v) → 0 + abs(v)": _STOPPING,
+    "implicit_fast: 1 + abs(v) → 1 - abs(v)": _STOPPING,
+    "implicit_fast: 1e-12 * (1 + abs(v)) → 1e-12 / (1 + abs(v))": _STOPPING,
+    "implicit_fast: 1e-12 * (1 + abs(v)) → 2e-12 * (1 + abs(v))": _STOPPING,
+    "implicit_fast: abs(residual) < 1e-12 * (1 + abs(v))"
+    " → abs(residual) <= 1e-12 * (1 + abs(v))": _STOPPING,
+    "implicit_fast: 2 * mu → 2 / mu": _DERIVATIVE,
+    "implicit_fast: 2 * mu → 3 * mu": _DERIVATIVE,
+    "implicit_fast: 2 * mu * y_next * v + 1 → 2 * mu * y_next * v + 0": _DERIVATIVE,
+    "implicit_fast: 2 * mu * y_next * v + 1 → 2 * mu * y_next * v - 1": _DERIVATIVE,
+    "implicit_fast: h * h * (2 * mu * y_next * v + 1)"
+    " → h * h / (2 * mu * y_next * v + 1)": _DERIVATIVE,
+}

@@ -165,4 +165,12 @@ SORTING = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+_ZERO_PAIR = "A pair that sums to 0 adds 0 under either weight."
+HARMLESS = {
+    "loss: pairs > 0 → pairs >= 0": _ZERO_PAIR,
+    "compiled: pair > 0 → pair >= 0": _ZERO_PAIR,
+    "gradient: eps = 1e-05 → eps = 2e-05": "Any small nudge is right.",
+    "descent: np.linalg.norm(slope) < tol → np.linalg.norm(slope) <= tol": (
+        "It matters only if the norm equals the tolerance to the last bit."
+    ),
+}
