@@ -164,3 +164,9 @@ ACCURACY = [
         hint="That is the share of the predictions that are wrong.",
     ),
 ]
+
+HARMLESS = {
+    "portrait: plt.subplots(1, 10, figsize=(10, 1.5)) → plt.subplots(1, 11, figsize=(10, 1.5))": (
+        "The extra panel stays empty, and the ten centroids still fill one row."
+    ),
+}
