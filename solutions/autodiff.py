@@ -6,6 +6,7 @@ without subtrees applies its function to `x`.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 
 def eval_chain(chain: list, x: float) -> float:
@@ -44,8 +45,8 @@ def autodiff_tree(tree: list, x: float) -> tuple[float, float]:
     return f(u, v), by_u * du + by_v * dv
 
 
-def iterated_map(x: float) -> float:
-    """Fifty steps of a logistic map whose rate depends on which side of 1/2 it stands."""
+def iterated_map(x: Any) -> Any:
+    """Fifty steps of a logistic map with two rates, from a float or a tensor `x`."""
     for _ in range(50):
         rate = 3.7 if x > 0.5 else 3.0
         x = rate * x * (1 - x)

@@ -167,13 +167,16 @@ def _names(formula: list) -> set[str]:
 
 
 def _own_pairs(formula: list) -> Pairs:
-    """The student's pairs, unless one is constant, which would make many formulas alike."""
-    pairs = {}
+    """The student's pairs, unless they are so poor that many formulas would look alike."""
+    pairs, graphs = {}, set()
     for name in sorted(_names(formula)):
         theirs = judge.value(name)
         judge.holds(_is_pair(theirs), f"`{name}` is not a pair.")
         f, _ = pairs[name] = _guarded(theirs)
-        judge.holds(len({f(*point) for point in _arguments(name)}) > 1, f"`{name}` is constant.")
+        graph = tuple(f(*point) for point in _arguments(name))
+        judge.holds(len(set(graph)) > 1, f"`{name}` is constant.")
+        graphs.add(graph)
+    judge.holds(len(graphs) >= len(pairs) - 1, "Several pairs hold the same function.")
     return pairs
 
 
