@@ -88,14 +88,14 @@ def check_own_training() -> None:
         return judge.like(omega, OMEGA_START, "the result of `train`")
 
     early = judge.array(after(3), (12,), "the result of `train`")
-    judge.holds(not np.allclose(early, OMEGA_START), "`train` does not move the parameters.")
+    judge.holds(_is_trained(early), "`train` does not take steps.")
     judge.variable("omega_learned", after(10_000))
 
 
 def check_reported_cost(mistakes: Sequence[Mistake]) -> None:
     """`J_learned` is the cost of `omega_learned`, by the true `J` or by the student's."""
     omega = judge.like(judge.value("omega_learned"), OMEGA_START, "`omega_learned`")
-    judge.holds(not np.allclose(omega, OMEGA_START), "`omega_learned` is still `OMEGA_START`.")
+    judge.holds(_is_trained(omega), "`omega_learned` is not the result of any training.")
     x, y = reference.measurements()
 
     def check(J: Callable) -> None:
@@ -104,3 +104,8 @@ def check_reported_cost(mistakes: Sequence[Mistake]) -> None:
 
     with np.errstate(all="ignore"):
         judge.any_of(lambda: check(reference.J), lambda: check(judge.value("J")))
+
+
+def _is_trained(omega: np.ndarray) -> bool:
+    """Whether `omega` is neither the start nor a placeholder such as all zeros."""
+    return not np.allclose(omega, OMEGA_START) and not np.allclose(omega, omega[0])

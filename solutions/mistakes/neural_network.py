@@ -221,3 +221,16 @@ PLOT_FIT = [
         hint="Give each line a `label`, then ask for the legend that shows them.",
     ),
 ]
+
+_SAME_CURVE = "The line still follows the same curve over all of the interval asked for."
+_GOOD_FIT = "Training is judged by its final cost, which is still below the limit."
+
+HARMLESS = {
+    "data_plot: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
+    "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 6, 201)": _SAME_CURVE,
+    "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 7, 200)": _SAME_CURVE,
+    "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-7, 6, 200)": _SAME_CURVE,
+    "learned: eta=0.01 → eta=0.02": _GOOD_FIT,
+    "learned: steps=10000 → steps=10001": _GOOD_FIT,
+    "plot_fit: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
+}
