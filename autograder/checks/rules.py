@@ -101,6 +101,8 @@ def not_compiled(name: str) -> Failure:
 def mentions(program: Program, name: str | None) -> set[str]:
     """Library names in full, and methods as ".groupby"."""
     nodes = program.code_of(name)
+    if name and isinstance(nodes[0], ast.ImportFrom):  # It is a library's function, renamed.
+        nodes = [ast.Name(name, ast.Load())]
     return program.references(nodes) | {f".{n.attr}" for n in nodes if isinstance(n, ast.Attribute)}
 
 

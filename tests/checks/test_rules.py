@@ -56,6 +56,14 @@ def test_loops_in_disguise(body):
         rules.no_loops(program(f"def f(a):\n    return {body}"), "f")
 
 
+def test_a_function_imported_under_the_asked_name_is_the_library_function():
+    code = program("from numpy import cov as f, corrcoef")
+    rules.uses(code, "f", ("numpy.cov",))
+    rules.avoids(code, "f", ("numpy.corrcoef",))
+    with pytest.raises(Failure, match="must not use"):
+        rules.avoids(code, "f", ("numpy.cov",))
+
+
 def test_libraries_are_known_under_any_alias():
     code = program("import numpy.linalg as la, pandas\ndef f(a):\n    return la.eigh(a)")
     rules.uses(code, "f", ("numpy.linalg.eigh",))
