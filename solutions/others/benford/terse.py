@@ -11,7 +11,7 @@ verdict = lambda counts: (counts, benford_distance(counts) < TOLERANCE)
 def plot_digits(counts, title):
     table = pd.DataFrame({"seen": np.divide(counts, np.sum(counts)), "law": BENFORD}, index=DIGITS)
     ax = table.plot.bar(y="seen", rot=0)
-    table.plot(y="law", ax=ax, use_index=False, style="k_", xlabel="digit", ylabel="share")
+    table.plot(y="law", ax=ax, use_index=False, style="k_").set(xlabel="digit", ylabel="share")
     ax.figure.suptitle(title)
 
 
@@ -28,9 +28,9 @@ pop1a, pop1b = (
         file,
         sep=";",
         usecols=[1, 3, 4, 5],
-        dtype={"CODGEO": "category", "SEXE": "int8", "NB": "float32"},
+        dtype={"CODGEO": "string", "SEXE": "int8", "NB": "float32"},
         encoding="latin-1",
-    )
+    ).astype({"CODGEO": "category"})
     for file in (POP1A_FILE, POP1B_FILE)
 )
 

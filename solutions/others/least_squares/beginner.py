@@ -62,7 +62,8 @@ for code in [PARIS, MARSEILLE]:
     for x in xs:
         ys.append(best[0] + best[1] * x + best[2] * x**2)
     plt.figure()
-    plt.bar(range(101), shares(pop(code)), color="lightgrey")
+    for age, share in enumerate(shares(pop(code))):
+        plt.plot(age, share, "o", color="grey")
     plt.plot(xs, ys, "r--")
     plt.axvline(25, color="black")
     plt.xlabel("Age")
