@@ -14,7 +14,7 @@ def random_choice_matrix(omega: int) -> np.ndarray:
 def play(board: np.ndarray) -> np.ndarray:
     """The number on which the walk ends, for each starting cell of the top row."""
     cells = board.ravel()
-    final = board[0].copy()
+    final = np.zeros(10, dtype=np.int64)
     for start in range(final.size):
         position = start
         while position + cells[position] < cells.size:

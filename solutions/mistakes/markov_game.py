@@ -111,4 +111,4 @@ PLAY_FAST = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+HARMLESS = {"play: np.zeros → np.ones": "Every entry of `final` is overwritten."}
