@@ -46,7 +46,7 @@ def extrapolate(seconds: float, timed: tuple, wanted: tuple) -> float:
 def packed(block: np.ndarray) -> np.ndarray:
     """A contiguous copy of `block`, padded with zeros to a multiple of four rows."""
     height, depth = block.shape
-    copy = np.zeros((height + -height % 4, depth))
+    copy = np.zeros(((height + 3) // 4 * 4, depth))
     for m in range(depth):
         for i in range(height):
             copy[i, m] = block[i, m]
@@ -61,7 +61,7 @@ def add_scaled(sums: tuple, a: float, b: tuple) -> tuple:
 
 @nb.njit(fastmath=True)  # Lets the compiler reorder the sums, and so use vector instructions.
 def add_tile(C: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> None:
-    """Add the dot products of four rows with four columns to the top left corner of C."""
+    """Add the dot products of the first four rows and columns to the top left corner of C."""
     s0 = s1 = s2 = s3 = (0.0, 0.0, 0.0, 0.0)
     for m in range(rows.shape[1]):
         b = columns[0, m], columns[1, m], columns[2, m], columns[3, m]
@@ -80,13 +80,13 @@ def mat_mult_blocked(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     K = B.shape[1]
     C = np.zeros((N, K))
     for strip in nb.prange((K + width - 1) // width):
-        left = strip * width
+        left, right = strip * width, (strip + 1) * width
         for m in range(0, M, depth):
-            columns = packed(B[m : m + depth, left : left + width].T)
+            columns = packed(B[m : m + depth, left:right].T)
             for i in range(0, N, 4):
                 rows = packed(A[i : i + 4, m : m + depth])
                 for j in range(0, len(columns), 4):
-                    add_tile(C[i:, left + j :], rows, columns[j : j + 4])
+                    add_tile(C[i:, left + j : right], rows, columns[j:])
     return C
 
 

@@ -103,4 +103,19 @@ BLOCKED = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+BLOCK_SIZE = "The size of a block changes only the speed."
+SPARE_STRIPS = "Strips past the last column are empty."
+SPARE_ROWS = "Rows past the end of a tile, or of C, are never added to C."
+
+HARMLESS = {
+    "blocked: (512, 128) → (512, 129)": BLOCK_SIZE,
+    "blocked: (512, 128) → (513, 128)": BLOCK_SIZE,
+    "blocked: (K + width - 1) // width → (K + width - 1) * width": SPARE_STRIPS,
+    "blocked: K + width - 1 → K + width + 1": SPARE_STRIPS,
+    "blocked: K + width - 1 → K + width - 0": SPARE_STRIPS,
+    "blocked: (height + 3) // 4 * 4 → (height + 3) // 4 * 5": SPARE_ROWS,
+    "blocked: (height + 3) // 4 → (height + 3) * 4": SPARE_ROWS,
+    "blocked: height + 3 → height + 4": SPARE_ROWS,
+    "blocked: i + 4 → i + 5": SPARE_ROWS,
+    "blocked: np.zeros → np.ones": SPARE_ROWS,
+}
