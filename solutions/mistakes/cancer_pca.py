@@ -88,5 +88,3 @@ SCATTER = [
         hint="The first coordinate runs across the page, and the second up.",
     ),
 ]
-
-HARMLESS: dict[str, str] = {}
