@@ -190,4 +190,4 @@ SURVIVAL = [
     ),
 ]
 
-HARMLESS: dict[str, str] = {}
+HARMLESS = {"matrix: axis=0 → axis=1": "Doors open both ways, so `joined` is symmetric."}
