@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from zipfile import ZipFile
 
 from packaging.version import Version
 
 from autograder import datasets, syntax
-from autograder.assignment import _neighbours, source_files, source_notebooks, walk
-from autograder.authoring.wheel import own_wheel, pack
+from autograder.assignment import neighbours, source_files, source_notebooks, walk
+from autograder.authoring.wheel import own_wheel, zipped
 from autograder.course import Course
 from autograder.model import Files, Master
 from autograder.notebooks import Blueprint, read_notebook
@@ -39,9 +38,8 @@ def hand_out(course: Course, assignment: str) -> Path:
 
     path = course.root / "handouts" / f"{assignment}.zip"
     path.parent.mkdir(exist_ok=True)
-    with ZipFile(unfinished := path.with_suffix(".part"), "w") as archive:
-        pack(archive, {f"{assignment}/{name}": content for name, content in files.items()})
-    return unfinished.replace(path)
+    path.write_bytes(zipped({f"{assignment}/{name}": content for name, content in files.items()}))
+    return path
 
 
 def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
@@ -51,8 +49,8 @@ def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
         notebooks=[_released(course, assignment, master) for master in masters],
         cpu_seconds=course.limits.cpu_seconds,
         provided={name: checksum(files[name]) for name in files if name not in editable},
-        data=[name for used, _ in datasets._used_by(course, [assignment]) for name in used.files],
-        neighbours=sorted(_neighbours(course, assignment, list(map(Blueprint, masters)))),
+        data=datasets.file_patterns(course, assignment),
+        neighbours=sorted(neighbours(course, assignment, list(map(Blueprint, masters)))),
     )
 
 

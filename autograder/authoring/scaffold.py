@@ -21,7 +21,12 @@ def add_assignment(here: Path, name: str) -> list[Path]:
     if name.lower() in _RESERVED:
         raise UserError(f"The name {name} is kept for solutions/{name}/. Choose another.")
     started = _start_course(here) if all(map(_is_tooling, here.iterdir())) else []
-    course = Course.load(here)
+    try:
+        course = Course.load(here)
+    except UserError as error:
+        if (here / CONFIG_FILE).exists():
+            raise
+        raise UserError(f"{error} To start one, use an empty folder.") from error
     solutions = course.root / "solutions"
     templates = {
         course.folder("source", name) / f"{name}.ipynb": "assignment.ipynb",

@@ -4,9 +4,10 @@ import stat
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import distribution
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from wheel.wheelfile import WheelFile
 
@@ -26,9 +27,11 @@ def own_wheel() -> tuple[str, bytes]:
     metadata = {name: text.encode() for name, text in texts.items() if text}
     with TemporaryDirectory() as scratch:
         path = Path(scratch, f"{stem}-py3-none-any.whl")
-        with WheelFile(path, "w") as wheel:
-            pack(wheel, dict(_package_files()) | metadata)
-        return path.name, path.read_bytes()
+        with WheelFile(path, "w", ZIP_STORED) as wheel:
+            for name, content in (dict(_package_files()) | metadata).items():
+                wheel.writestr(name, content)
+        with ZipFile(path) as dated:  # It now has its RECORD, and today's date on each entry.
+            return path.name, zipped({name: dated.read(name) for name in dated.namelist()})
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:
@@ -37,9 +40,11 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
         yield path.relative_to(package.parent).as_posix(), path.read_bytes()
 
 
-def pack(archive: ZipFile, files: Files) -> None:
+def zipped(files: Files) -> bytes:
     """With one date and one mode for all, so that the same files give the same bytes."""
-    for name, content in files.items():
-        entry = ZipInfo(name)
-        entry.external_attr = (stat.S_IFREG | 0o644) << 16
-        archive.writestr(entry, content, ZIP_DEFLATED)
+    with ZipFile(buffer := BytesIO(), "w") as archive:
+        for name, content in files.items():
+            entry = ZipInfo(name)
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return buffer.getvalue()

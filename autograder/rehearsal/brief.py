@@ -56,7 +56,7 @@ class Brief:
 
     @classmethod
     def guess(cls, path: Path) -> Self:
-        """For a notebook that has left its folder: take all but its answers for the instructor's."""
+        """For a notebook away from its folder: take all but its answers for the instructor's."""
         notebook = read_notebook(path)
         for cell in notebook["cells"]:
             cell.setdefault("metadata", {})

@@ -7,7 +7,7 @@ MOVING_AVERAGE = [
         "drops the last window",
         cell="moving_average",
         edit={"len(values) - width + 1": "len(values) - width"},
-        hint="Count the windows by hand for four values and a width of 2. Where does the last start?",
+        hint="List the runs of 2 among 4 values by hand. Where does the last one start?",
     ),
     Mistake(
         "sums instead of averaging",
