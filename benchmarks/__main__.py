@@ -9,7 +9,7 @@ import click
 from autograder.course import Course
 from benchmarks import commands, grading, reference
 from benchmarks.classroom import REPOSITORY, Plan
-from benchmarks.tables import failures, hardware
+from benchmarks.tables import attempt, failures, hardware
 from benchmarks.workloads import WORKLOADS
 
 PARTS = {
@@ -49,7 +49,8 @@ def main(
     with TemporaryDirectory(prefix="benchmarks-") as scratch:
         plan = Plan(Path(scratch), only, students, stock_students)
         for part in parts or PARTS:
-            PARTS[part](plan)
+            with attempt(part):
+                PARTS[part](plan)
     if failures:
         raise click.ClickException(f"Not measured: {', '.join(failures)}.")
 

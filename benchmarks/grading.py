@@ -108,7 +108,8 @@ def _autograde(room: Classroom, name: str, students: float) -> float:
 def _sure_to_end(assignment: Assignment, mistakes: list[Mistake]) -> list[Mistake]:
     """Leave out any mistake in a `while` loop, or in a cell on which such a loop depends."""
     slots = [s for m in assignment.masters for s in Blueprint(m).slots if s.kind == "code"]
-    risky, needed = set(), set()
+    risky: set[str] = set()
+    needed: set[str] = set()
     for slot in reversed(slots):
         if _loops(slot.visible) or slot.defines & needed:
             risky.add(slot.grade_id)
