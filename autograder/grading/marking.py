@@ -1,6 +1,7 @@
 """From a notebook that has run to what the gradebook records about it."""
 
 import hashlib
+from dataclasses import replace
 
 from autograder.grading.plain_tests import undecided
 from autograder.intake.pieces import squeezed
@@ -18,6 +19,9 @@ def result_of(
     cells = {cell.slot: cell for cell in work.cells if cell.slot}
     blank = {slot for slot in blueprint.answers if _is_blank(cells[slot], nearby[slot])}
     marks = {slot: _mark(slot, tests, slot in blank) for slot in blueprint.graded}
+    for slot, mark in marks.items():
+        if blueprint.judged and mark.status == "manual" and not mark.points:
+            marks[slot] = replace(mark, score=0)  # An optional answer holds no total back.
     comments = {slot.grade_id: NO_RESPONSE for slot in blank}
     doubts = []
     for slot, mark in marks.items():

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from autograder.model import Json
-from autograder.sandbox import child, confinement, warmup, wire
+from autograder.sandbox import child, confinement, pictures, warmup, wire
 from autograder.sandbox.scratch import remove_tree
 from autograder.sandbox.shell import CellRunner, Shell
 
@@ -25,6 +25,7 @@ _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
 class Parent:
     def __init__(self, control: socket.socket) -> None:
         self.control = control
+        pictures.install()
         self.runner = CellRunner(Shell.start())
         self.sandbox: int | None = None
 

@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 figure, (left, right) = plt.subplots(1, 2)
 left.plot([1, 2], label="a"); left.scatter([1], [2]); left.bar([1], [2]); left.legend()
 left.set(title="$x^2$", xlabel="x", ylabel="y", yscale="log")
-figure.colorbar(right.imshow([[1, 2]]))
+figure.colorbar(right.imshow([[1, 2]])); right.contourf([[1, 2], [3, 4]])
 """,
     "pandas": """
 import io, pandas as pd, sys
@@ -23,6 +23,11 @@ str(frame); frame.groupby("a").sum().merge(frame, on="b")
 if "matplotlib.pyplot" in sys.modules:
     frame.plot()
 frame.describe()
+""",
+    "sklearn": """
+import sys, sklearn.utils
+if "pandas" in sys.modules:
+    sklearn.utils.check_array(sys.modules["pandas"].DataFrame({"a": [1.0]}))
 """,
     "numba": """
 import numba, numpy as np
