@@ -67,7 +67,7 @@ def course(plan: Plan) -> None:
         samples. Stock nbgrader runs the same hidden tests in the student's kernel, for {subset}
         students, and each further one adds its measured time per student. It cannot give the
         judge's partial credit, so the last column compares which tests earn full marks.
-        {_FLOOR}""",
+        It also counts the visible checks, which charge an earlier mistake again. {_FLOOR}""",
         *("Assignment", "Students", "Ours", "Stock", "Speed-up", "Floor", "Ours / floor"),
         "Same verdict",
     )
