@@ -13,6 +13,7 @@ import seaborn as sns
 from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
+from mpl_toolkits.axes_grid1 import ImageGrid
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import ConfusionMatrixDisplay
@@ -324,6 +325,12 @@ def test_colour_bars_are_not_panels():
     judge(*(Image(MATRIX + number) for number in range(6)), grid=(2, 3))
     with pytest.raises(Failure, match="has 6 panels; it needs at least 7"):
         require_outline(capture.described(), panels=7)
+
+
+def test_an_image_grid_has_its_layout_before_it_is_rendered():
+    for number, ax in enumerate(ImageGrid(plt.figure(), 111, (2, 3))):
+        ax.imshow(MATRIX + number)
+    judge(*(Image(MATRIX + number) for number in range(6)), grid=(2, 3))
 
 
 def test_contents_are_spread_out_only_as_far_as_allowed():

@@ -47,6 +47,8 @@ def _twins(ax: Any) -> list[Any]:
 def _corner(ax: Any) -> np.ndarray:
     """The top left corner, as shares of the figure. A colour bar does not move it."""
     box = ax.get_position(original=True)
+    if type(ax).__module__.startswith("mpl_toolkits") and (locate := ax.get_axes_locator()):
+        box = locate(ax, None)  # The panels of an ImageGrid are only placed when it is rendered.
     to_figure = ax.figure.transSubfigure - ax.get_figure(root=True).transFigure
     return to_figure.transform((box.x0, box.y1))
 
