@@ -10,9 +10,12 @@ from autograder.checks.verdicts import Failure
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 _LOOPS_IN_DISGUISE = ["numpy.vectorize", "numpy.apply_along_axis", "numpy.frompyfunc"]
 _ALLOCATION = """array asarray ascontiguousarray asfortranarray empty empty_like zeros zeros_like
-    ones full shape size ndim arange ndindex ndarray transpose dtype result_type promote_types
-    float32 float64 double int32 int64 typing"""
-_WITH_LOOPS = ["numba", "typing", "itertools", *(f"numpy.{name}" for name in _ALLOCATION.split())]
+    ones ones_like full full_like shape size ndim arange ndindex ndenumerate ndarray transpose
+    dtype result_type promote_types float32 float64 double int32 int64 typing"""
+_WITH_LOOPS = [
+    *("numba", "typing", "itertools", "math.ceil", "math.floor"),
+    *(f"numpy.{name}" for name in _ALLOCATION.split()),
+]
 _PLAIN_METHODS = frozenset(
     {"append", "extend", "insert", "tolist", "item", "copy", "astype", "fill", "format"}
     | {"reshape", "transpose", "ravel", "flatten"}

@@ -18,6 +18,9 @@ def program(*cells, **modules):
     [
         [LOOP.format("a[i] * b[i]")],
         [LOOP.format("sum(x * y for x, y in zip(a[i], b))")],
+        [LOOP.format("sum(x * b[j] for j, x in np.ndenumerate(a[i]))")],
+        [LOOP.format("a[i]").replace("zeros(len(a))", "full_like(a, 0)")],
+        ["import math", LOOP.format("a[math.ceil(i / 4)]")],
         ["def g(x, y):\n    return x * y", LOOP.format("g(a[i], b[i])")],
         ["def f(a, b):\n    return a @ b", LOOP.format("a[i]")],
         ["a = np.random.rand(3) @ np.eye(3)", LOOP.format("a[i]"), "%timeit np.dot(a, a)"],
