@@ -71,10 +71,10 @@ class _Attempt:
 
 def require_figure(descriptions: object, contents: Sequence[Content], **labels: Any) -> None:
     """Pass if one figure shows all the contents; otherwise report on the closest."""
-    asked = Labels(**labels)
     if not contents:
         require_outline(descriptions, **labels)
         return
+    asked = Labels(**labels)
     attempts = []
     with np.errstate(all="ignore"):
         for panels in asked.scopes(descriptions):
