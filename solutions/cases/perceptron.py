@@ -137,6 +137,7 @@ def own_costs(eta: float, n_iter: int) -> np.ndarray:
 def require_cost_curves(costs: Callable[[float, int], Any]) -> None:
     curves = [judge.Line(None, costs(*run)) for run in ADALINE_RUNS]
     judge.figure(*curves, xlabel=True, ylabel=True, yscale="log")
+    judge.figure(panels=2, yscale="log")
 
 
 def neurons(weights: np.ndarray) -> tuple[Neuron, Any]:

@@ -184,6 +184,13 @@ COSTS = [
         says="log scale",
         hint="On a linear scale the last epoch dwarfs the rest. Each panel has a scale of its own.",
     ),
+    Mistake(
+        "both curves in one panel",
+        cell="costs",
+        edit={"axes.plot(": "axes = panels[0]\n    axes.plot("},
+        says="needs at least 2",
+        hint="On a shared scale the small cost looks flat. Give each run a panel of its own.",
+    ),
 ]
 TO_JSON = [
     Mistake(

@@ -130,7 +130,7 @@ plt.xlabel("epoch")
 plt.ylabel("cost")
 plt.show()
 # Adaline takes its error before the threshold, and from all the rows at once. The large rate
-# overshoots and the small one creeps. Standardising flattens the cost, so 0.01 no longer overshoots.
+# overshoots and the small one creeps. Standardising flattens the cost, so 0.01 is safe.
 
 
 def to_json(model):
