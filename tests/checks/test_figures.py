@@ -456,3 +456,10 @@ def test_a_malformed_description_is_a_failure_and_nothing_worse():
             with pytest.raises(Failure):
                 require_figure(copy.deepcopy(descriptions), contents)
         holder[key] = good
+
+
+def test_the_judge_takes_counts_in_place_of_contents():
+    plt.plot(YEARS, A)
+    judge(panels=1)
+    with pytest.raises(Failure, match="has 1 panel; it needs at least 2"):
+        judge(panels=2)
