@@ -31,12 +31,13 @@ def random_step():
 
 class RandomWalk:
     def __init__(self, num_points=5000):
+        start = 0
+        self.x_values = [start]
+        self.y_values = [start]
         self.num_points = num_points
-        self.x_values = [0]
-        self.y_values = [0]
 
     def fill_walk(self):
-        while len(self.x_values) < self.num_points:
+        while len(self.y_values) != self.num_points:
             across = random_step()
             up = random_step()
             if across != 0 or up != 0:
