@@ -3,18 +3,18 @@
 import ast
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from traitlets.config import Config
 
 from autograder import syntax
-from autograder.course import Course
+from autograder.course import IGNORED, Course
 from autograder.errors import UserError
 from autograder.intake.finding import Found, find_work
 from autograder.intake.folder import MAX_MB, read_submission
 from autograder.intake.work import Statement, Work
-from autograder.model import Files, overlay
+from autograder.model import Files, Submission, overlay
 from autograder.notebooks import Blueprint, Slot
 from autograder.rehearsal import kernel
 from autograder.rehearsal.brief import BRIEF_FILE, Brief, checksum
@@ -37,6 +37,8 @@ class Trial:
 
 
 def try_out(path: Path) -> Trial:
+    if not path.is_file():
+        raise UserError(f"There is no file {path.name} in {path.parent.resolve()}.")
     if path.stat().st_size > MAX_MB * 2**20:
         raise UserError(f"{path.name} is larger than the {MAX_MB} MB that can be handed in.")
     if (beside := path.with_name(BRIEF_FILE)).exists():
@@ -45,7 +47,7 @@ def try_out(path: Path) -> Trial:
     if path.suffix.lower() != ".ipynb":
         raise UserError(f"{missing}. Put your file in the assignment's folder.")
     trial = _Rehearsal(path, Brief.guess(path)).run()
-    doubt = f"{missing}. Changed cells cannot be noticed, and provided files pass for yours."
+    doubt = f"{missing}. So changes to the instructor's cells and files go unnoticed."
     return Trial(trial.checks, [doubt, *trial.warnings])
 
 
@@ -53,9 +55,8 @@ class _Rehearsal:
     def __init__(self, path: Path, brief: Brief) -> None:
         self.name, self.brief = path.name, brief
         self.blueprints = [released.blueprint() for released in brief.notebooks]
-        self.folder = read_submission(Course(Config(), path.parent), "", path.parent.resolve())
+        self.folder = _read_folder(path.parent.resolve(), brief)
         self.files = overlay(self.folder.files, {self.name: path.read_bytes()})
-        self.files.pop(BRIEF_FILE, None)
         self.titles: dict[str, str] = {}
 
     def run(self) -> Trial:
@@ -64,7 +65,8 @@ class _Rehearsal:
             names = " or ".join(f"{blueprint.name}.ipynb" for blueprint in self.blueprints)
             causes = [flag for found in finds for flag in found.flags]
             raise UserError(causes[0] if causes else f"{self.name} answers nothing in {names}.")
-        checks, warnings = [], list(self.folder.flags)
+        checks: list[Check] = []
+        warnings = list(self.folder.flags)
         for released, blueprint, found in zip(
             self.brief.notebooks, self.blueprints, finds, strict=True
         ):
@@ -73,7 +75,7 @@ class _Rehearsal:
                 run = kernel.run(work, self.files, self.brief.cpu_seconds)
                 checks += self._checks(work, run.outcomes)
                 warnings += self._repairs(work)
-                warnings += filter(None, map(self._trouble, run.outcomes))
+                warnings += self._troubles(run.outcomes)
                 warnings += self._unanswered(work)
                 warnings += self._file_warnings(work, run.read)
                 warnings += self._rivals(blueprint)
@@ -100,26 +102,26 @@ class _Rehearsal:
         repairs = [r for r in work.repairs if not (work.script and r.startswith(renamed))]
         return [f"Repaired, as grading would: {repair}" for repair in repairs]
 
-    def _trouble(self, outcome: Outcome) -> str:
-        where, limit = _describe(outcome.statement), self.brief.cpu_seconds
-        if outcome.stopped:
-            return f"{where} {outcome.stopped}. Grading would go on without it."
-        if outcome.seconds > limit / 2:
-            return (
-                f"{where} took {outcome.seconds:.1f} s here. The time limit is {limit:g} s, "
-                "and the grading machine may be slower."
-            )
-        cell = outcome.statement.cell
-        # Later cells of the instructor's fail for want of an answer, which the checks report.
-        is_news = cell.own or (cell.slot and outcome.error in ("ModuleNotFoundError", "URLError"))
-        if is_news and outcome.error not in ("", _UNWRITTEN):
-            return f"{where} stopped with {_error(outcome)}"
-        return ""
+    def _troubles(self, outcomes: list[Outcome]) -> Iterator[str]:
+        limit, is_setup = self.brief.cpu_seconds, True
+        for outcome in outcomes:
+            where, cell = _describe(outcome.statement), outcome.statement.cell
+            is_setup &= cell.role != "answer"
+            if outcome.stopped:
+                yield f"{where} {outcome.stopped}. Grading would go on without it."
+            elif outcome.seconds > limit / 2:
+                yield (
+                    f"{where} took {outcome.seconds:.1f} s here. The time limit is {limit:g} s, "
+                    "and the grading machine may be slower."
+                )
+            # The instructor's later cells fail for want of an answer, which the checks report.
+            if (cell.own or is_setup) and outcome.error not in ("", _UNWRITTEN):
+                yield f"{where} stopped with {_error(outcome)}"
 
     def _unanswered(self, work: Work) -> Iterator[str]:
         for cell in work.cells:
             if cell.slot and cell.role == "answer" and cell.slot.points and not cell.own:
-                yield f"No answer was found for {self._title(cell.slot)}, which a person marks."
+                yield f"No written answer was found under: {self._title(cell.slot)}"
 
     def _file_warnings(self, work: Work, read: set[str]) -> Iterator[str]:
         for name in sorted(read - {self.name}):
@@ -137,6 +139,15 @@ class _Rehearsal:
         if found.work and found.name != self.name:
             yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
         yield from (f"If you hand in the whole folder: {flag}" for flag in found.flags)
+
+
+def _read_folder(folder: Path, brief: Brief) -> Submission:
+    """As grading reads it. Data sets and a virtual environment do not count towards its limits."""
+    environments = [path.parent.name for path in folder.glob("*/pyvenv.cfg")]
+    config = Config({"CourseDirectory": {"ignore": [*IGNORED, *environments, *brief.data]}})
+    own = read_submission(Course(config, folder), "", folder)
+    data = {path.name: path.read_bytes() for name in brief.data for path in folder.glob(name)}
+    return replace(own, files=own.files | data)
 
 
 def _failure(outcome: Outcome | None, answer_is_stub: bool) -> str:

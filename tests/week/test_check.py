@@ -53,12 +53,13 @@ def test_right_answers_pass_without_warnings_and_the_folder_is_left_alone(course
     ]
     notebook = with_cells(course.answered(**PICTURES), *harmless)
     desk.write({"ps1.ipynb": notebook, "out.txt": "kept", "unused.py": ""})
-    before = {path: path.read_bytes() for path in desk.root.iterdir()}
+    desk.write({"env/pyvenv.cfg": "", "env/broken.ipynb": ""})
+    before = {path: path.read_bytes() for path in desk.root.glob("*.*")}
     said = desk.autograder("check", "ps1.ipynb")
     assert "passed  Write `squares`" in said and "hidden  " in said
     assert "4 of 4 visible checks pass. Hidden tests decide the mark." in said
     assert "Before you hand in" not in said
-    assert {path: path.read_bytes() for path in desk.root.iterdir()} == before
+    assert {path: path.read_bytes() for path in desk.root.glob("*.*")} == before
 
 
 def test_failures_and_all_that_would_hurt_are_told(course, desk, tmp_path):
@@ -76,7 +77,7 @@ def test_failures_and_all_that_would_hurt_are_told(course, desk, tmp_path):
         "2 of 4 visible checks pass",
         "The locked cell total_test had been changed",
         "`1 / 0` stopped with ZeroDivisionError",
-        "No answer was found for Why prefer the median",
+        "No written answer was found under: Why prefer the median",
         "Hand in mine.py too",
         "Hand in notes/a.txt too",
         "You changed given.csv",
@@ -89,10 +90,12 @@ def test_failures_and_all_that_would_hurt_are_told(course, desk, tmp_path):
 def test_the_rest_is_checked_after_a_cell_that_hangs_or_crashes(course, desk):
     answers = RIGHT | PICTURES | {"total": "while True:\n    pass"}
     answers["squares"] = "import os\nos._exit(1)"
-    desk.write({"ps1.ipynb": course.answered(answers)})
+    slow = "import time\nend = time.process_time() + 2.2\nwhile time.process_time() < end: pass"
+    desk.write({"ps1.ipynb": with_cells(course.answered(answers), slow)})
     said = desk.autograder("check", "ps1.ipynb", fails=True)
     assert "`while True:` ran over the time limit of 4 s" in said
     assert "`import os` ended or crashed Python" in said
+    assert "`import time` took 2." in said
     assert "passed  Write `middle`" in said
 
 
@@ -102,7 +105,7 @@ def test_a_script_runs_statement_by_statement_and_keeps_its_figures(desk):
     said = desk.autograder("check", "work.py")
     assert "4 of 4 visible checks pass" in said
     assert "The statement that begins `oops(` stopped with SyntaxError" in said
-    assert "Repaired" not in said and "No answer" not in said
+    assert "Repaired" not in said and "No written answer" not in said
 
 
 def test_a_notebook_can_check_itself_from_a_cell(course, desk):
@@ -145,6 +148,7 @@ def test_it_needs_nothing_that_only_posix_has(course, desk):
     ("files", "cause"),
     [
         ({"ps1.ipynb": '{"cells": ['}, "ps1.ipynb is not valid JSON"),
+        ({"ps1.ipynb": ""}, "ps1.ipynb is empty"),
         ({"other.py": "x = 1"}, "other.py answers nothing in ps1.ipynb"),
         ({"alone/work.py": RIGHT["total"]}, "Put your file in the assignment's folder"),
         ({"work.py": RIGHT["total"], ".autograder.json": "[]"}, ".autograder.json is damaged"),

@@ -1,4 +1,4 @@
-from tests.support.courses import WRONG_SQUARES, ScratchCourse
+from tests.support.courses import WRONG_SQUARES, ScratchCourse, cell
 
 
 def test_work_goes_out_and_feedback_comes_back_through_the_exchange(configured_course, tmp_path):
@@ -10,7 +10,9 @@ def test_work_goes_out_and_feedback_comes_back_through_the_exchange(configured_c
 
     course.nbgrader("release_assignment", "ps1")
     student.nbgrader("fetch_assignment", "ps1")
-    student.write({"ps1/ps1.ipynb": course.answered(squares=WRONG_SQUARES)})
+    work = course.answered(squares=WRONG_SQUARES)
+    work["cells"].append(cell("code", "%run -m autograder check ps1.ipynb"))
+    student.write({"ps1/ps1.ipynb": work})
     said = student.autograder("check", "ps1/ps1.ipynb")
     assert "3 of 3 visible checks pass" in said and "Before you hand in" not in said
     student.nbgrader("submit", "ps1", "--student", "sample")
@@ -19,6 +21,7 @@ def test_work_goes_out_and_feedback_comes_back_through_the_exchange(configured_c
     course.autograder("grade", "ps1", "--jobs", "1")
     assert course.totals() == {"sample": 5}
     assert not course.grades()["sample"]["total_test"]["flagged"]
+    assert course.autograded("sample")["cells"][-1]["outputs"] == []
     course.autograder("feedback", "ps1")
     course.nbgrader("release_feedback", "ps1")
 
