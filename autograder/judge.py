@@ -22,6 +22,7 @@ from autograder.checks.forms import (
     has_shape,
     is_frame,
 )
+from autograder.checks.guarded import WholeArrayArithmetic
 from autograder.checks.memo import once
 from autograder.checks.mistakes import Function, Mistake, hinting
 from autograder.checks.remote import Handle, kind
@@ -138,8 +139,17 @@ def distribution(
         chance.require_distribution(draws, probabilities, what)
 
 
-def loops_only(name: str, *, mistakes: Mistakes = ()) -> None:
+def loops_only(name: str, *args: Any, mistakes: Mistakes = ()) -> None:
+    """The source has only loops and, in a call with `args`, no array is multiplied whole."""
     _rule(rules.loops_only, name, mistakes=mistakes)
+    try:
+        if args:
+            remote.apply("guarded.call_guarded", remote.named(name), *args, label=name)
+    except remote.Raised as raised:  # Any other error is for a test of the results to report.
+        message = (
+            f"`{name}` may multiply only single numbers, but multiplies whole rows or columns."
+        )
+        holds(raised.kind != WholeArrayArithmetic.__name__, message, mistakes=mistakes)
 
 
 def no_loops(name: str, *, mistakes: Mistakes = ()) -> None:

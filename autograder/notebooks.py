@@ -123,7 +123,9 @@ class Blueprint:
         given = {name for slot in self.slots if slot.role == "locked" for name in slot.defines}
         return {
             slot: (
-                slot.defines - _imported(slot.source) - (given - syntax.names_in(slot.stub).defines)
+                slot.defines
+                - syntax.imported_names(slot.source)
+                - (given - syntax.names_in(slot.stub).defines)
             )
             & (tested | syntax.names_in(slot.stub).defines)
             for slot in self.answers
@@ -174,8 +176,3 @@ def _mentioned(source: str) -> set[str]:
     nodes = [node for statement in syntax.statements(source) for node in ast.walk(statement)]
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     return texts | syntax.names_in(source).needs
-
-
-def _imported(source: str) -> set[str]:
-    imports = (s for s in syntax.statements(source) if isinstance(s, syntax.Import))
-    return {name for statement in imports for name in syntax.defined_by(statement)}

@@ -48,6 +48,16 @@ class Execution:
             elif statement.cell.runs:
                 self._code(statement)
         self.flags += self.hidden.faults if self.hidden else []
+        if any(mark.status in ("failed", "blank") for mark in self.marks.values()):
+            self.flags += self._missing_modules()[:1]
+
+    def _missing_modules(self) -> list[str]:
+        """What the student had at home, but did not hand in or we lack."""
+        errors = (_error_in(cell.outputs) for cell in self.work.cells if cell.role != "test")
+        missing = (
+            e for e in errors if e.startswith("ModuleNotFoundError") and "'solutions" not in e
+        )
+        return [f"Marks may have been lost to {error}." for error in missing]
 
     def _code(self, statement: Statement) -> None:
         cell = statement.cell

@@ -41,7 +41,7 @@ def _cell(blueprint: Blueprint, cell: Cell, marks: dict[str, Mark], has_markers:
             saved["attachments"] = attachments
         secret = slot and slot.role == "task" and blueprint.judged
         text = slot.stub if slot and secret else cell.text
-        return saved | {"source": inert.markdown(text) if cell.own else text}
+        return saved | {"source": inert.markdown(text, attachments) if cell.own else text}
     outputs = cell.outputs
     if slot and slot.role == "test":
         if blueprint.judged:

@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from collections.abc import Container
 from typing import Any
 
 from autograder.intake.pieces import text_of
@@ -14,11 +15,16 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 _TAG = re.compile(r"<(?!/?(?:b|i|u|em|strong|br|sub|sup|code)\s?/?>)(?=[A-Za-z/!?])")
 _SAFE_TARGET = r"\s*(?:https?://|#|attachment:|[\w./-]+\.(?:png|jpe?g|gif)\)|data:image/png;)"
 _UNSAFE_LINK = re.compile(rf"\](?=[(:](?!{_SAFE_TARGET}))")
+_ATTACHMENT = re.compile(r"attachment:(?:([A-Za-z0-9_.-]+)(?=[)\s]))?")
 _UNSAFE_MACRO = re.compile(r"\\(?=href|require|style|class|cssId|unicode|mmlToken|data)")
 
 
-def markdown(text: str) -> str:
+def markdown(text: str, attached: Container[str] = ()) -> str:
     """A space breaks each tag, script link and linking macro. Formulas and code still read well."""
+    # formgrader refuses to draw a notebook that refers to an attachment which is not there.
+    text = _ATTACHMENT.sub(
+        lambda link: link[0] if link[1] in attached else "missing picture ", text
+    )
     text = _UNSAFE_LINK.sub("] ", _TAG.sub("< ", text))
     return _UNSAFE_MACRO.sub(r"\\ ", text)
 

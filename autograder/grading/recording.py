@@ -13,6 +13,8 @@ from autograder.grading import store
 from autograder.grading.gradebook import api
 from autograder.model import Json, Mark, Result
 
+Rows = dict[tuple[str, ...], Json]
+
 _GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
 _NOTEBOOKS, _SUBMISSIONS = api.SubmittedNotebook.__table__, api.SubmittedAssignment.__table__
 
@@ -59,9 +61,8 @@ class Recorder:
         notebooks = self._rows(
             _NOTEBOOKS, notebook_id=self.notebook_ids.values(), assignment_id=submissions.values()
         )
-        ids = [row["id"] for row in notebooks.values()]
-        grades = self._rows(_GRADES, cell_id=self.grade_cells.values(), notebook_id=ids)
-        comments = self._rows(_COMMENTS, cell_id=self.comment_cells.values(), notebook_id=ids)
+        grades = self._cell_rows(_GRADES, self.grade_cells, notebooks)
+        comments = self._cell_rows(_COMMENTS, self.comment_cells, notebooks)
         earlier = self._replace_results(batch, submissions)
 
         updates: dict[sql.Table, list[Json]] = defaultdict(list)
@@ -127,7 +128,22 @@ class Recorder:
         self.db.execute(table.insert(), rows)
         return earlier
 
-    def _rows(self, table: sql.Table, **keys: Iterable[str]) -> dict[tuple[str, ...], Json]:
+    def _cell_rows(
+        self, table: sql.Table, cells: dict[tuple[str, str], str], notebooks: Rows
+    ) -> Rows:
+        """A row for each cell of each submitted notebook, by their two ids."""
+        rows: Rows = {}
+        for name, source in self.notebook_ids.items():
+            rows |= self._rows(
+                table,
+                cell_id=(cell for (notebook, _), cell in cells.items() if notebook == name),
+                notebook_id=(
+                    row["id"] for row in notebooks.values() if row["notebook_id"] == source
+                ),
+            )
+        return rows
+
+    def _rows(self, table: sql.Table, **keys: Iterable[str]) -> Rows:
         """A row for each combination of the keys' values, inserted if it is not there yet."""
         wanted = {column: list(values) for column, values in keys.items()}
         query = table.select().where(*(table.c[c].in_(values) for c, values in wanted.items()))

@@ -57,13 +57,11 @@ def _no_input(prompt: object = "") -> str:
 class _Server:
     def __init__(self, runner: CellRunner, progress: int, draw: bool) -> None:
         self.runner, self.progress = runner, progress
-        self.streams = sys.stdout, sys.stderr
         self.agent: Any = None
         if not draw:
             runner.shell.display_formatter.active_types = ["text/plain"]
 
     def answer(self, request: Json) -> bytes:
-        sys.stdout, sys.stderr = self.streams
         if request["op"] == "run":
             return wire.frame(self._run(request))
         if self.agent is None:

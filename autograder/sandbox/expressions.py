@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 _LIBRARIES = {"np": "numpy", "math": "math", "numba": "numba", "torch": "torch", "pd": "pandas"}
+_LIBRARIES["guarded"] = "autograder.checks.guarded"
 
 
 @dataclass(frozen=True)

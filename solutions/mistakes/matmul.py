@@ -35,6 +35,13 @@ SLOW = [
         says="dot",
         hint="A dot product is a loop that NumPy runs for you. Write that one out as well.",
     ),
+    Mistake(
+        "scales whole rows",
+        cell="slow",
+        edit={"C[i, j] += A[i, m] * B[m, j]": "C[i, j] += (A[i, m] * B[m])[j]"},
+        says="whole rows",
+        hint="`B[m]` is a whole row, so NumPy is running one of your loops. Index down to a number.",
+    ),
 ]
 
 NUMPY = [

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.courses import WRONG_SQUARES, ScratchCourse
+from tests.support.courses import WRONG_SQUARES, ScratchCourse, answer, graded_test
 
 BUTTON = """
 from nbgrader.apps import NbGrader, NbGraderAPI
@@ -58,3 +58,30 @@ def test_a_folder_that_is_no_course(tmp_path):
     [line] = ScratchCourse(tmp_path).autograder("grade", "ps1", fails=True).splitlines()
     assert "is not a course" in line
     assert list(tmp_path.iterdir()) == []
+
+
+def test_each_notebook_of_an_assignment_has_only_its_own_cells(plain_course):
+    course = plain_course
+    course.write_source(
+        [answer("x", "x = 1"), graded_test("x_test", 8, "assert x == 1")], name="extra"
+    )
+    course.autograder("release")
+    course.hand_in("both")
+    course.hand_in("both", course.answered(name="extra", x="x = 1"), "extra.ipynb")
+    course.hand_in("one")
+    assert "extra.ipynb was not handed in" in course.autograder("grade")
+    assert course.totals() == {"both": 15, "one": 7}
+    assert len(course.sql("select * from grade")) == 2 * 5
+
+
+def test_a_module_that_was_not_handed_in_is_pointed_out(plain_course):
+    plain_course.hand_in("sample", plain_course.answered(squares="from my_tools import squares"))
+    assert "No module named 'my_tools'" in plain_course.autograder("grade")
+    assert plain_course.totals() == {"sample": 5}
+
+
+def test_a_missing_attachment_does_not_break_nbgraders_pages(plain_course):
+    plain_course.hand_in("sample", plain_course.answered(essay="See ![this](attachment:gone.png)"))
+    plain_course.autograder("grade")
+    plain_course.nbgrader("generate_feedback", "ps1")
+    assert "missing picture" in (plain_course.root / "feedback/sample/ps1/ps1.html").read_text()

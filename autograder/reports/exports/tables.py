@@ -27,7 +27,7 @@ def detail(course: Course, name: str, marks: Totals) -> Table:
     rows = [
         {"student": one.student, "name": one.name, "status": one.status}
         | {"total": final(one), "out of": number(one.points), "late penalty": number(one.penalty)}
-        | (_questions(one) if isinstance(one, Standing) else _members(one))
+        | (_questions(one) | _comments(one) if isinstance(one, Standing) else _members(one))
         | {"attention": " ".join(doubts.get(one.student, ()))}
         for one in marks.values()
     ]
@@ -67,6 +67,11 @@ def _questions(one: Standing) -> dict[str, str]:
     return {
         f"{q.notebook}/{q.cell}": number(q.score or 0) if q.settled else "" for q in one.questions
     }
+
+
+def _comments(one: Standing) -> dict[str, str]:
+    each = (f"{cell}: {text}" for cells in one.comments.values() for cell, text in cells.items())
+    return {"comments": " ".join(each)}
 
 
 def _members(one: GroupStanding) -> dict[str, str]:
