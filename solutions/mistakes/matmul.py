@@ -40,7 +40,7 @@ SLOW = [
         cell="slow",
         edit={"C[i, j] += A[i, m] * B[m, j]": "C[i, j] += (A[i, m] * B[m])[j]"},
         says="whole rows",
-        hint="`B[m]` is a whole row, so NumPy is running one of your loops. Index down to a number.",
+        hint="`B[m]` is a whole row, so NumPy is running one of your loops. Index it further.",
     ),
 ]
 
