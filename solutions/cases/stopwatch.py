@@ -10,7 +10,11 @@ from autograder import judge
 from autograder.checks.mistakes import Mistake
 
 NAP = 0.01
-NAPPING_SOLVER = judge.code(f"lambda _: __import__('time').sleep({NAP}) or np.ones((2, 2))")
+
+
+def napping_solver(*shape: int) -> Any:
+    """Waits, then returns ones in the shape that the task promises of a solver's result."""
+    return judge.code(f"lambda _: __import__('time').sleep({NAP}) or np.ones({shape})")
 
 
 def without_seconds(make_table: Callable, *arguments: Any) -> Any:
@@ -20,13 +24,15 @@ def without_seconds(make_table: Callable, *arguments: Any) -> Any:
     return table.drop(columns="seconds", errors="ignore") if is_frame else table
 
 
-def judge_seconds(name: str, *rest: Any, calls: int = 1, mistakes: Sequence[Mistake] = ()) -> None:
-    """Each row of name(solver, *rest) must give the mean duration of its `calls` to the solver.
+def judge_seconds(
+    name: str, *arguments: Any, calls: int = 1, mistakes: Sequence[Mistake] = ()
+) -> None:
+    """Each row of name(*arguments) must give the mean duration of `calls` to a napping solver.
 
     The bounds are the nap and the duration of the whole call, which hold on a busy machine too.
     """
     start = time.perf_counter()
-    table = judge.call(name, NAPPING_SOLVER, *rest)
+    table = judge.call(name, *arguments)
     elapsed = time.perf_counter() - start
     judge.holds(
         isinstance(table, pd.DataFrame) and "seconds" in table and len(table) > 0,

@@ -108,4 +108,4 @@ def network_predictions(X, y, X_new):
 
 
 digit_components = pd.DataFrame(PCA(2).fit_transform(X_train) * [-1, 1], columns=["PC1", "PC2"])
-digit_components.plot.scatter("PC2", "PC1", c=y_train, cmap="tab10")
+digit_components.plot.scatter("PC1", "PC2", c=y_train, cmap="tab10")
