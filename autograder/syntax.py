@@ -3,13 +3,16 @@
 import ast
 import builtins
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
 _SCOPES = Definition | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_BLOCKS = ast.If | ast.While | ast.With | ast.withitem | ast.Try | ast.ExceptHandler
+_REMEMBERED = 2**14  # More than the statements of the longest script.
 
 
 def parse_python(source: str) -> ast.Module | None:
@@ -20,19 +23,31 @@ def parse_python(source: str) -> ast.Module | None:
         return None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_REMEMBERED)
 def parse(source: str) -> ast.Module | None:
     """The tree of Python or IPython code, or None if it is neither. Do not change the tree."""
-    if (tree := parse_python(source)) or not any(sign in source for sign in "%!?"):
-        return tree
-    from IPython.core.inputtransformer2 import TransformerManager
+    tree = parse_python(source)
+    if tree is None and any(sign in source for sign in "%!?"):
+        from IPython.core.inputtransformer2 import TransformerManager
 
-    if source.lstrip().startswith(("%%time\n", "%%capture")):
-        return parse(source.lstrip().partition("\n")[2])
-    try:
-        return parse_python(TransformerManager().transform_cell(source))
-    except (SyntaxError, RuntimeError):
-        return None
+        with suppress(SyntaxError, RuntimeError):
+            tree = parse_python(TransformerManager().transform_cell(source))
+    if tree:
+        tree.body = [inner for statement in tree.body for inner in _unwrapped(statement)]
+    return tree
+
+
+def _unwrapped(statement: ast.stmt) -> list[ast.stmt]:
+    """The code inside a magic such as `%time`, which defines names as if the magic were absent."""
+    match statement:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
+            )
+        ):
+            return statements(code)
+    return [statement]
 
 
 def statements(source: str) -> list[ast.stmt]:
@@ -71,6 +86,8 @@ def used_by(statement: ast.AST) -> set[str]:
         local = {name for part in inside[1:] for name in bound_by(part)}
         read = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         used |= read - local
+        if isinstance(node, ast.AugAssign):
+            used.update(bound_by(node.target))
     return used
 
 
@@ -80,14 +97,27 @@ class Names:
     needs: frozenset[str]  # Read before this code defines them; builtins are left out.
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_REMEMBERED)
 def names_in(source: str) -> Names:
     defines: set[str] = set()
     needs: set[str] = set()
-    for statement in statements(source):
-        needs |= used_by(statement) - defines
-        defines |= defined_by(statement)
+    for step in _steps(statements(source)):
+        needs |= used_by(step) - defines
+        defines |= defined_by(step)
     return Names(frozenset(defines), frozenset(needs - vars(builtins).keys()))
+
+
+def _steps(nodes: Sequence[ast.AST]) -> Iterator[ast.AST]:
+    """The parts of blocks in the order that they run, so that a loop does not need its counter."""
+    pending = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.For):
+            pending += reversed([node.iter, node.target, *node.body, *node.orelse])
+        elif isinstance(node, _BLOCKS):
+            pending += reversed(list(ast.iter_child_nodes(node)))
+        else:
+            yield node
 
 
 def imported_modules(source: str, package: str = "") -> set[str]:
@@ -101,3 +131,8 @@ def imported_modules(source: str, package: str = "") -> set[str]:
             module = ".".join(filter(None, [base, node.module]))
             modules.update([module], (f"{module}.{alias.name}" for alias in node.names))
     return modules
+
+
+def imported_names(source: str) -> set[str]:
+    imports = (statement for statement in statements(source) if isinstance(statement, Import))
+    return {name for statement in imports for name in defined_by(statement)}

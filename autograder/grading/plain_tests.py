@@ -9,8 +9,9 @@ from autograder.notebooks import Slot
 
 # A number or truth value as Python, NumPy or torch prints it, or as text.
 _SCALAR = re.compile(
-    r"(?:(?:np\.\w+|array|tensor|Decimal)\(\[?|np\.)?'?([\w.+-]+?)_?'?\]?(?:,.*\))?\)?"
+    r"(?:(?:np\.\w+|array|tensor|Decimal)\(|np\.)?'?([\w.+-]+?)_?'?(?:, \w+=.*\))?\)?"
 )
+_UNITTEST_FAILURE = re.compile(r"^FAILED \(.*\)$", re.MULTILINE)
 
 
 def mark_for(slot: Slot, share: float, findings: tuple[Finding, ...] = ()) -> Mark:
@@ -25,10 +26,14 @@ def undecided(slot: Slot, message: str) -> Mark:
 
 def score(slot: Slot, outputs: list[Json], modules: set[str]) -> Mark:
     """`modules` names the Python files that belong beside the notebook."""
-    if not syntax.parse(slot.source):
-        return undecided(slot, "This test has a syntax error.")
     if error := next((item for item in outputs if item["output_type"] == "error"), None):
         return _failed(slot, error, modules)
+    # Warnings cost nothing, but some tests have no other way than stderr to report a failure.
+    complaints = "".join(item["text"] for item in outputs if item.get("name") == "stderr")
+    if verdict := _UNITTEST_FAILURE.search(complaints):
+        return mark_for(slot, 0, (Finding(f"The unit tests ended with {verdict[0]}."),))
+    if complaints and re.search(r"file ?= ?(sys\.)?stderr|stderr\.write", slot.source):
+        return undecided(slot, "This test wrote to stderr, which may be how it reports a failure.")
     results = [
         item["data"]["text/plain"] for item in outputs if item["output_type"] == "execute_result"
     ]
@@ -55,6 +60,8 @@ def _earned(result: str) -> float | None:
 
 def _failed(slot: Slot, error: Json, modules: set[str]) -> Mark:
     name, message = error["ename"], error["evalue"]
+    if name in ("SyntaxError", "IndentationError", "TabError") and not syntax.parse(slot.source):
+        return undecided(slot, "This test has a syntax error.")
     missing = re.fullmatch(r"No module named '([\w.]+)'", message)
     if missing and missing[1] in syntax.imported_modules(slot.source) - modules:
         return undecided(slot, f"This test needs the module {missing[1]}, which is not there.")

@@ -39,13 +39,31 @@ def find_work(
                 works[name] = _from_notebook(blueprint, files[name], siblings, name == expected)
         except Unreadable as cause:
             problems.append(f"{printable(name)} {cause}.")
-    if not any(work and work.written for work in works.values()):
-        for name in _scripts(files):
+    if not any(work and _answers_in_code(blueprint, work) for work in works.values()):
+        for name in _scripts(blueprint, files):
             try:
                 works[name] = _from_script(blueprint, files[name], neighbours)
             except Unreadable as cause:
                 problems.append(f"{printable(name)} {cause}.")
-    return _choose({name: work for name, work in works.items() if work}, expected, problems)
+    readable = {name: work for name, work in works.items() if work}
+    # A copy with only a name typed into its header is no rival to one with answers.
+    answered = {name: work for name, work in readable.items() if _has_answers(blueprint, work)}
+    return _choose(answered or readable, expected, problems)
+
+
+def _has_answers(blueprint: Blueprint, work: Work) -> bool:
+    return _answers_in_code(blueprint, work) or any(c.own for c in work.cells if c.role != "free")
+
+
+def _answers_in_code(blueprint: Blueprint, work: Work) -> bool:
+    own = (cell for cell in work.cells if cell.own and cell.kind == "code")
+    return any(c.role == "answer" or _asked_in(blueprint, c.text) for c in own)
+
+
+def _asked_in(blueprint: Blueprint, *sources: str) -> set[str]:
+    return {
+        name for text in sources for name in syntax.names_in(text).defines & blueprint.all_asked
+    }
 
 
 def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found:
@@ -64,7 +82,7 @@ def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found
     flags = [f"{listed} hold different answers. The first was graded."] if rivals else []
     if name != expected:
         answered[name].repairs.insert(0, f"{printable(name)} was graded as {expected}.")
-    return Found(answered[name], name, flags + problems)
+    return Found(answered[name], name, flags + problems + answered[name].doubts)
 
 
 def _is_notebook(name: str, content: bytes) -> bool:
@@ -80,31 +98,37 @@ def _from_notebook(
     likeness = resemblance(blueprint, pieces)
     if not has_its_name and any(resemblance(other, pieces) > likeness for other in siblings):
         return None
-    if likeness < _RESEMBLANCE:
-        defined = {name for piece in pieces for name in syntax.names_in(piece.text).defines}
-        tags = {piece.grade_id for piece in pieces} - {slot.grade_id for slot in blueprint.slots}
-        if not defined & blueprint.all_asked or (tags - {""} and not has_its_name):
+    tags = {piece.grade_id for piece in pieces} - {""}
+    ours = {slot.grade_id for slot in blueprint.slots}
+    # The instructor may have reworded every cell since this copy was fetched.
+    is_tagged = has_its_name and any(slot.grade_id in tags for slot in blueprint.answers)
+    if likeness < _RESEMBLANCE and not is_tagged:
+        answers = _asked_in(blueprint, *(piece.text for piece in pieces))
+        if not answers or (tags - ours and not has_its_name):
             return None
     return rebuild(blueprint, pieces, match(blueprint, pieces))
 
 
-def _scripts(files: Files) -> list[str]:
-    """The Python files that no other one imports."""
+def _scripts(blueprint: Blueprint, files: Files) -> list[str]:
+    """The Python files, less those that only help another or only try it out."""
     texts = {
         name: content.decode(errors="replace")
         for name, content in sorted(files.items())
         if name.lower().endswith((".py", ".py.txt")) and not _is_notebook(name, content)
     }
-    imported = {
-        module
-        for name, text in texts.items()
-        for module in syntax.imported_modules(text) - {PurePosixPath(name).stem}
-    }
-    return [name for name in texts if PurePosixPath(name).stem not in imported]
+    modules = {PurePosixPath(name).stem: name for name in texts}
+    lesser = set()
+    for name, text in texts.items():
+        for other in {modules.get(module, name) for module in syntax.imported_modules(text)} - {
+            name
+        }:
+            adds = _asked_in(blueprint, text) - _asked_in(blueprint, texts[other])
+            lesser.add(other if adds else name)
+    return [name for name in texts if name not in lesser]
 
 
 def _from_script(blueprint: Blueprint, content: bytes, neighbours: frozenset[str]) -> Work | None:
     chunks = read_chunks(content)
-    if not any(chunk.names.defines & blueprint.all_asked for chunk in chunks):
+    if not _asked_in(blueprint, *(chunk.code for chunk in chunks)):
         return None
     return lay_out(blueprint, chunks, neighbours)

@@ -16,7 +16,7 @@ ALIKE = 75  # Per cent.
 
 def match(blueprint: Blueprint, pieces: list[Piece]) -> Matches:
     matches = _by_text_and_tags(blueprint, pieces)
-    for guess in (_by_names, _by_likeness, _by_position):
+    for guess in (_by_names, _by_likeness, _by_names_anywhere, _by_position):
         taken = set(matches.values())
         if open_slots := [slot for slot in blueprint.slots if slot not in taken]:
             guess(blueprint, pieces, matches, open_slots)
@@ -86,6 +86,17 @@ def _by_names(
         nearby = _between_neighbours(slot, pieces, matches) if asked else []
         if defining := [p for p in nearby if asked and asked & syntax.names_in(p.text).defines]:
             matches[defining[-1]] = slot
+
+
+def _by_names_anywhere(
+    blueprint: Blueprint, pieces: list[Piece], matches: Matches, slots: list[Slot]
+) -> None:
+    """An answer that lost both its tag and its place. A notebook from scratch keeps its order."""
+    for slot in slots if matches else []:
+        if asked := blueprint.asked.get(slot, frozenset()) - blueprint.reused:
+            loose = [p for p in pieces if p not in matches]
+            if defining := [p for p in loose if asked <= syntax.names_in(p.text).defines]:
+                matches[defining[0]] = slot
 
 
 def _by_likeness(

@@ -1,5 +1,7 @@
 """Making a rebuilt notebook run as it did for the student, who ran cells in any order."""
 
+import ast
+
 from autograder import syntax
 from autograder.intake.work import Cell, Work
 from autograder.notebooks import Blueprint
@@ -15,15 +17,22 @@ def settle(blueprint: Blueprint, work: Work, ranks: dict[Cell, int]) -> None:
 
 def _silence_replaced_stubs(blueprint: Blueprint, work: Work) -> None:
     """A stub must not overwrite the answer that the student wrote in another cell."""
-    own = [cell for cell in work.cells if cell.own and cell.kind == "code"]
-    for cell in work.cells:
-        if cell.slot in blueprint.asked and not cell.own:
-            asked = blueprint.asked[cell.slot] - blueprint.reused
-            if asked and asked <= {name for other in own for name in _defines(other)}:
-                cell.runs, cell.found = False, False
-                work.repairs.append(
-                    f"The answer to {cell.slot.grade_id} was found in another cell."
-                )
+    own = {n for cell in work.cells if cell.own and cell.kind == "code" for n in _defines(cell)}
+    replaced = {slot for slot, asked in blueprint.asked.items() if (asked - blueprint.reused) & own}
+    for cell in list(work.cells):
+        if cell.slot in replaced and not cell.own:
+            cell.runs, cell.found = False, False
+            work.repairs.append(f"The answer to {cell.slot.grade_id} was found in another cell.")
+            if provided := _provided_by(cell.text, own):
+                work.cells.insert(work.cells.index(cell), Cell("code", provided))
+
+
+def _provided_by(stub: str, own: set[str]) -> str:
+    """The imports, constants and helpers in a stub, which the answer may rely on."""
+    names = {statement: syntax.defined_by(statement) for statement in syntax.statements(stub)}
+    return "\n".join(
+        ast.unparse(s) for s, defined in names.items() if defined and not defined & own
+    )
 
 
 def _defines(cell: Cell) -> frozenset[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from autograder.model import Json
 
 MAX_CELLS = 3000
+MAX_STATEMENTS = 10_000  # At the top level of a script.
 MAX_SOURCE_CHARACTERS = 5_000_000
 
 
@@ -40,9 +41,11 @@ def read_pieces(content: bytes) -> list[Piece]:
     return pieces
 
 
-def require_modest(cells: int, characters: int) -> None:
+def require_modest(cells: int = 0, characters: int = 0, statements: int = 0) -> None:
     if cells > MAX_CELLS:
-        raise Unreadable(f"has more than {MAX_CELLS} cells or statements")
+        raise Unreadable(f"has more than {MAX_CELLS} cells")
+    if statements > MAX_STATEMENTS:
+        raise Unreadable(f"has more than {MAX_STATEMENTS:,} statements")
     if characters > MAX_SOURCE_CHARACTERS:
         raise Unreadable(f"has more than {MAX_SOURCE_CHARACTERS:,} characters of code and text")
 

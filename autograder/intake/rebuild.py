@@ -71,26 +71,19 @@ class _Builder:
             changed[0].text = "\n\n".join(dict.fromkeys(piece.text for piece in changed))
             changed[0].attachments = {k: v for p in changed for k, v in p.attachments.items()}
             changed = changed[:1]
+        # Beside a code cell, a copy that was made raw or Markdown is a draft put aside.
+        main = next((piece for piece in changed if piece.kind == slot.kind), None)
+        for piece in [] if main else changed:
+            piece.kind = slot.kind
         for piece in run:
-            if piece in changed:
-                piece.kind = slot.kind
-            if piece is changed[0]:
+            if piece is (main or changed[0]):
                 cell = Cell(slot.kind, piece.text, slot, own=True, runs=not slot.skipped)
                 self._append(cell, piece)
             elif piece in changed or piece not in copies:
                 self.add(piece)
 
     def add(self, piece: Piece) -> None:
-        last = self.work.cells[-1] if self.work.cells else None
-        if (
-            last
-            and last.own
-            and last.kind == piece.kind == "code"
-            and _continues(last.text, piece.text)
-        ):
-            last.text += "\n" + piece.text
-            self.note("A cell that was split in the middle of a block was joined again.")
-        elif piece.text.strip():
+        if piece.text.strip():
             self._append(Cell(piece.kind, piece.text, own=True), piece)
 
     def _rescue(self, slot: Slot, piece: Piece, is_only_copy: bool) -> None:
@@ -104,6 +97,11 @@ class _Builder:
             if kept:
                 cell = Cell("code", "\n".join(map(ast.unparse, kept)), own=True)
                 self.work.cells.insert(len(self.work.cells) - (slot.role == "test"), cell)
+        elif slot.kind != "code":
+            given = set(map(str.strip, slot.stub.splitlines()))
+            lines = [line for line in piece.text.splitlines() if line.strip() not in given]
+            piece.text = "\n".join(lines)
+            self.add(piece)
 
     def _is_own(self, statement: ast.stmt, slot: Slot) -> bool:
         new = syntax.defined_by(statement) - syntax.names_in(slot.source).defines
@@ -111,6 +109,10 @@ class _Builder:
         return bool(new if declares else new & self.blueprint.all_asked)
 
     def _append(self, cell: Cell, piece: Piece | None) -> None:
+        if self.work.cells and _are_halves(first := self.work.cells[-1], cell):
+            cell.text, cell.slot = f"{first.text}\n{cell.text}", first.slot or cell.slot
+            cell.runs &= self.work.cells.pop().runs
+            self.note("A cell that was split in the middle of a block was joined again.")
         self.work.cells.append(cell)
         if piece:
             cell.submitted_outputs, cell.attachments = piece.outputs, piece.attachments
@@ -122,12 +124,11 @@ def _is_untouched(piece: Piece, slot: Slot) -> bool:
     return text == squeezed(slot.stub) or (slot.role != "answer" and text == squeezed(slot.source))
 
 
-def _continues(first: str, second: str) -> bool:
-    """Whether two cells are the halves of one block."""
-    if syntax.parse(first) and not second.lstrip("\n").startswith(
-        (" ", "\t", "else", "elif", "except")
-    ):
+def _are_halves(first: Cell, second: Cell) -> bool:
+    """Whether two cells are one block that was split. Either half may have kept the tag."""
+    if (first.slot and second.slot) or not all(c.own and c.kind == "code" for c in (first, second)):
         return False
-    return syntax.parse(f"{first}\n{second}") is not None and not (
-        syntax.parse(first) and syntax.parse(second)
-    )
+    goes_on = second.text.lstrip("\n").startswith((" ", "\t", "else", "elif", "except", "finally"))
+    if syntax.parse(first.text) and (not goes_on or syntax.parse_python(second.text)):
+        return False
+    return syntax.parse(f"{first.text}\n{second.text}") is not None

@@ -1,64 +1,44 @@
 """Laying a script out on the instructor's notebook: code and comments under their questions."""
 
-import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from autograder import syntax
+from autograder.intake.script_exports import without_instructors
+from autograder.intake.script_order import running_order
 from autograder.intake.scripts import Chunk
-from autograder.intake.work import Cell, Statement, Work
+from autograder.intake.work import Cell, Work
 from autograder.notebooks import Blueprint, Slot
 
 _UNPLACED = "*No comment could be placed here. The answer may be elsewhere in the script.*"
 
 
 def lay_out(blueprint: Blueprint, chunks: list[Chunk], neighbours: frozenset[str]) -> Work:
-    chunks = _for_this_assignment(blueprint, _without_instructors(blueprint, chunks), neighbours)
+    chunks = _for_this_assignment(blueprint, without_instructors(blueprint, chunks), neighbours)
     places = _places(blueprint, chunks)
     cells = {slot: Cell.of(slot, found=slot.role != "answer") for slot in blueprint.slots}
     loose = Cell("code", "", own=True)  # For a notebook with no code answer.
     homes = {chunk: cells[slot] if (slot := places[chunk]) else loose for chunk in chunks}
-    for home in dict.fromkeys(homes.values()):
-        home.text = "\n".join(chunk.text for chunk in chunks if homes[chunk] is home).strip()
+    written = [chunk for chunk in chunks if chunk.text]
+    for home in dict.fromkeys(homes[chunk] for chunk in written):
+        home.text = "\n".join(chunk.text for chunk in written if homes[chunk] is home).strip()
         home.own = home.found = home.runs = True
     _place_comments(blueprint, chunks, places, cells)
-
-    before, after = _given_cells(blueprint, cells)
-    script = [
-        *(Statement(cell, cell.text) for cell in before),
-        *(Statement(homes[chunk], chunk.code, flush=False) for chunk in chunks if chunk.code),
-        Statement(homes[chunks[-1]], ""),
-        *(Statement(cell, cell.text) for cell in after),
-    ]
-    return Work([*cells.values(), *([loose] if loose.text else [])], [], script)
+    script = running_order(blueprint, homes, cells)
+    shown = [*cells.values(), *([loose] if loose.text else [])]
+    return Work(shown, [], script, _doubts(blueprint, chunks))
 
 
-def _without_instructors(blueprint: Blueprint, chunks: list[Chunk]) -> list[Chunk]:
-    """Drop the checks, demonstrations and prose that an exported notebook brings along."""
-    given = [slot for slot in blueprint.slots if slot.role in ("locked", "test")]
-    code = {
-        ast.dump(s) for slot in given if slot.kind == "code" for s in syntax.statements(slot.stub)
-    }
-    own = {ast.dump(s) for slot in blueprint.answers for s in syntax.statements(slot.source)}
-    prose = {_words(line) for slot in blueprint.slots for line in slot.stub.splitlines()} - {""}
-    kept: list[Chunk] = []
-    for chunk in chunks:
-        comments = [line for line in chunk.comments if _words(line) not in prose]
-        statements = syntax.statements(chunk.code)
-        # A statement such as `plt.show()` may be the student's too, and does no harm.
-        theirs = bool(statements) and all(
-            ast.dump(s) in code - own and not _is_drawing(s) for s in statements
-        )
-        kept.append(Chunk(comments, "" if theirs else chunk.code))
-    return [chunk for chunk in kept if chunk.text or chunk is kept[-1]]
+def _has_landmarks(chunks: list[Chunk]) -> bool:
+    return any(chunk.given and chunk.given.role == "test" for chunk in chunks)
 
 
-def _is_drawing(statement: ast.stmt) -> bool:
-    return bool(re.search(r"\b(plt|ax|axes|fig)\b", ast.unparse(statement)))
-
-
-def _words(line: str) -> str:
-    return " ".join(re.findall(r"\w+", line))
+def _doubts(blueprint: Blueprint, chunks: list[Chunk]) -> list[str]:
+    counts = Counter(name for names in blueprint.asked.values() for name in names)
+    shared = sorted({name for chunk in chunks for name in chunk.names.defines if counts[name] > 1})
+    if not shared or _has_landmarks(chunks):
+        return []
+    return [f"Several questions ask for {shared[0]}. The script was taken to answer them in turn."]
 
 
 def _for_this_assignment(
@@ -85,10 +65,7 @@ def _for_this_assignment(
 def _places(blueprint: Blueprint, chunks: list[Chunk]) -> dict[Chunk, Slot | None]:
     """A statement goes to the question whose name it defines, a helper to the one that follows."""
     answers = [slot for slot in blueprint.answers if slot.kind == "code"]
-    named = {
-        chunk: next((slot for slot in answers if blueprint.asked[slot] & chunk.names.defines), None)
-        for chunk in chunks
-    }
+    named = _named_questions(blueprint, chunks, answers)
     upcoming = None
     for chunk in reversed(chunks):
         is_helper = any(isinstance(s, syntax.Definition) for s in syntax.statements(chunk.code))
@@ -97,6 +74,28 @@ def _places(blueprint: Blueprint, chunks: list[Chunk]) -> dict[Chunk, Slot | Non
     for chunk in chunks:
         current = places[chunk] = named[chunk] or current
     return places
+
+
+def _named_questions(
+    blueprint: Blueprint, chunks: list[Chunk], answers: list[Slot]
+) -> dict[Chunk, Slot | None]:
+    """A name that several questions ask for answers each in turn, or the one that it stands at."""
+    named: dict[Chunk, Slot | None] = {}
+    has_landmarks = _has_landmarks(chunks)
+    given: set[tuple[Slot, str]] = set()
+    reached = -1
+    for chunk in chunks:
+        reached = chunk.given.position if chunk.given else reached
+        names = chunk.names.defines & blueprint.all_asked
+        asking = [slot for slot in answers if blueprint.asked[slot] & names]
+        ahead = [slot for slot in asking if slot.position >= reached]
+        if not (has_landmarks or names & chunk.names.needs):
+            ahead = [slot for slot in ahead if not any((slot, name) in given for name in names)]
+        named[chunk] = slot = ahead[0] if ahead else asking[-1] if asking else None
+        if slot:
+            given |= {(slot, name) for name in names}
+            reached = slot.position if len(asking) > 1 else reached
+    return named
 
 
 def _place_comments(
@@ -117,26 +116,11 @@ def _place_comments(
         for slot in mentioned:
             named[slot].append(comment)
         following = [slot for slot in written if slot.position > reached]
-        here = place.position if (place := places[chunk]) else reached
+        here = place.position if (place := chunk.given or places[chunk]) else reached
         if not mentioned and len(comment.split()) >= 3 and reached >= 0:
             for slot in [s for s in following if s.position < here] or following[:1]:
                 nearby[slot].append(comment)
-        reached = here if chunk.code else reached
+        reached = here if chunk.code or chunk.given else reached
     for slot in written:
         cells[slot].text = "\n\n".join(named[slot] or nearby[slot]) or _UNPLACED
         cells[slot].own = bool(named[slot] or nearby[slot])
-
-
-def _given_cells(blueprint: Blueprint, cells: dict[Slot, Cell]) -> tuple[list[Cell], list[Cell]]:
-    """The instructor's code that can run before the script, and the rest with the tests."""
-    before, after = [], []
-    answered = {name for slot in blueprint.answers for name in slot.defines}
-    for slot, cell in cells.items():
-        if slot.kind == "code" and slot.role != "answer":
-            if slot.role == "test" or syntax.names_in(slot.source).needs & answered:
-                after.append(cell)
-                answered |= slot.defines
-            else:
-                before.append(cell)
-                answered -= slot.defines
-    return before, after

@@ -45,6 +45,7 @@ class Work:
     cells: list[Cell]
     repairs: list[str]
     script: list[Statement] | None = None  # A script runs in another order than it is shown in.
+    doubts: list[str] = field(default_factory=list)  # Guesses that a person should check.
 
     @property
     def statements(self) -> list[Statement]:

@@ -52,6 +52,10 @@ class Outputs:
         self._display_left -= sum(map(len, texts.values()))
         if not self.full:
             self.items.append({"output_type": kind, "data": texts})
+        elif kind == "execute_result" and all(i["output_type"] != kind for i in self.items):
+            # A result can be a score, so there is always room for its text.
+            plain = {"text/plain": texts.get("text/plain", "")}
+            self.items.append({"output_type": kind, "data": plain})
 
     def error(self, name: str, message: str, lines: list[str]) -> None:
         """Errors decide marks, so there is always room for the first."""

@@ -38,6 +38,7 @@ class _Results(DisplayHook):
     def __call__(self, result: Any = None) -> None:
         if result is not None:
             self.shell.user_ns["_"] = result
+            self.shell.history_manager.output_hist[self.shell.execution_count] = result
             outputs.display(self.compute_format_data(result)[0], "execute_result")
 
 
@@ -57,6 +58,7 @@ class Shell(InteractiveShell):
         shell.display_formatter.active_types = shell.display_formatter.format_types
         shell.register_magic_function(shell._time_once, "line_cell", "timeit")
         shell.user_ns["__file__"] = "submission.py"
+        sys.argv = ["submission.py"]
         return shell
 
     def init_virtualenv(self) -> None:
@@ -119,8 +121,8 @@ class CellRunner:
 
     def _run(self, source: str, stop_at: int | None, on_statement: Callable[[int], object]) -> None:
         shell = self.shell
-        shell.execution_count += 1
-        shell.user_ns.setdefault("In", []).append(python := self._transform(source))
+        python = self._transform(source)
+        self._remember(source, python)
         name = shell.compile.cache(python, shell.execution_count, raw_code=source)
         statements = shell.compile.ast_parse(python, filename=name).body
         quiet = DisplayHook.semicolon_at_end_of_expression(python) if ";" in python else False
@@ -130,6 +132,14 @@ class CellRunner:
                 self._show_result(self._evaluate(ast.Expression(statement.value), name, "eval"))
             else:
                 self._evaluate(ast.Module([statement], []), name, "exec")
+
+    def _remember(self, source: str, python: str) -> None:
+        """Keep `In` and `_i`, through which tests read the cell before them."""
+        history: Any = self.shell.history_manager
+        self.shell.execution_count = len(history.input_hist_parsed)
+        self.shell.user_ns["_i"] = history.input_hist_raw[-1]
+        history.input_hist_raw.append(source)
+        history.input_hist_parsed.append(python.rstrip("\n"))
 
     def _evaluate(self, tree: ast.AST, name: str, mode: str) -> Any:
         with self.shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):

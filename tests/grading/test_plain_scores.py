@@ -20,6 +20,7 @@ RESULTS = {
     "None": 2, "True": 2, "np.True_": 2, "'fine'": 2, "[0]": 2, "2": 2,
     "0": 0, "np.float64(0)": 0, "False": 0, "np.False_": 0, "np.nan": 0, "-1": 0, "'0'": 0,
     "0.5": 0.5, "np.float32(0.5)": 0.5, "np.array(1)": 1, "3": None,
+    "np.arange(3)": 2, "np.array(1, 'f')": 1, "[display(n) for n in range(200)] and 0": 0,
 }  # fmt: skip
 SILENCERS = {
     "traceback": "get_ipython().showtraceback = lambda *a, **k: None",
@@ -70,6 +71,44 @@ def test_timestamps_keep_their_zone(graded, student):
 def test_an_unreadable_timestamp_is_flagged_and_costs_nothing(graded):
     assert graded.totals["bad_time"] == 2
     assert "bad_time" in graded.section("Needs a human look")
+
+
+UNITTEST = """
+import unittest
+class Test(unittest.TestCase):
+    def test(self):
+        self.assertEqual(double(2), {})
+unittest.main(argv=[""], exit=False)
+"""
+IDIOMS = {
+    "previous_cell": ("assert 'def double' in _i and 'def double' in In[-2]", 1),
+    "unittest_passes": (UNITTEST.format(4), 1),
+    "unittest_fails": (UNITTEST.format(5), 0),
+    "complains": ("import sys\nprint('Wrong.', file=sys.stderr)", None),
+    "doctest": ("import doctest\nassert doctest.testmod() == (0, 1)", 1),
+    "mock": ("from unittest import mock\nwith mock.patch('__main__.double') as m:\n    Box().size()\nm.assert_called()", 1),
+    "source": ("import inspect\nassert '2 * x' in inspect.getsource(double)", 1),
+    "pickle": ("import pickle\nassert pickle.loads(pickle.dumps((double, Box())))[1].size() == 2", 1),
+    "deleted": ("kept = double\ndel double\ntry:\n    Box().size()\nexcept NameError:\n    double = kept\nassert double", 1),
+    "future": ("from __future__ import annotations\ndef f(x: Later): ...", 1),
+    "timed": ("%%time\nassert double(1) == 2", 1),
+    "timed_fails": ("%%time\nassert double(1) == 3", 0),
+    "captures": ("%%capture printed\nprint(double(1))", 1),
+    "captured": ("assert printed.stdout == '2\\n'", 1),
+    "prompts": (">>> assert double(1) == 2", 1),
+    "malformed": ("assert (", None),
+}  # fmt: skip
+
+
+def test_the_idioms_of_test_cells_keep_their_meaning(tmp_path):
+    work = 'def double(x):\n    """\n    >>> double(2)\n    4\n    """\n    return 2 * x\n'
+    work += "class Box:\n    def size(self):\n        return double(1)"
+    tests = [graded_test(name, 1, source) for name, (source, _) in IDIOMS.items()]
+    course = ScratchCourse.create(tmp_path, [answer("work", work), *tests])
+    course.hand_in("sample", course.answered(work=work))
+    course.autograder("grade")
+    scores = {name: row["auto_score"] for name, row in course.grades()["sample"].items()}
+    assert scores == {name: score for name, (_, score) in IDIOMS.items()}
 
 
 def test_honest_work_gets_the_same_gradebook_as_from_stock_nbgrader(tmp_path):

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from tests.support.classes import KINDS, GradedClass
-from tests.support.courses import RIGHT, WRONG_SQUARES, cell, notebook
+from tests.support.courses import RIGHT, WRONG_SQUARES, ScratchCourse, cell, notebook
 
 STUB = "def squares(n):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 USES_HELPER = "def squares(n):\n    return [square(i + 1) for i in range(n)]"
@@ -80,6 +80,11 @@ COSTS_NOTHING = {
     "split_mid_function": lambda c: c.type("squares", "def squares(n):\n    m = n + 1").duplicate(
         "squares", "    return [i * i for i in range(1, m)]", "squares_test"
     ),
+    "tag_on_second_half": lambda c: c.type("squares", "    return [i * i for i in range(1, n + 1)]").add("def squares(n):", "squares"),
+    "split_before_percent": lambda c: c.type("squares", "def squares(n):\n    m = n + 1").duplicate(
+        "squares", "    return [i * i % 1000 for i in range(1, m)]", "squares_test"
+    ),
+    "draft_made_raw": lambda c: c.duplicate("squares", WRONG_SQUARES, "squares_test").change("pasted", cell_type="raw"),
     "merged_with_test": lambda c: c.type("squares_test", f"{RIGHT['squares']}\n\n{c['squares_test']['source']}").delete("squares"),
     "locked_cells_deleted": lambda c: c.delete("setup", "total_test", "middle_test"),
     "answer_above_stub": lambda c: c.type("squares", STUB).add(RIGHT["squares"], before="squares"),
@@ -103,6 +108,7 @@ COSTS_NOTHING = {
     "bom_and_odd_name": lambda c: {"Devoir n°1 (final).IPYNB": codecs.BOM_UTF8 + c.text().encode()},
     "saved_as_text": lambda c: {"ps1.ipynb.txt": c.text()},
     "beside_untouched": lambda c: {"ps1.ipynb": c.blank, "ps1-Copy1.ipynb": c.text()},
+    "beside_named_blank": lambda c: {"ps1-Copy1.ipynb": c.text(), "ps1.ipynb": json.dumps(c.blank).replace("A problem set", "By a sample")},
     "identical_twice": lambda c: {"a.ipynb": c.text(), "b/a.ipynb": c.text()},
     "with_litter": lambda c: {"x/ps1.ipynb": c.text(), "__MACOSX/._ps1.ipynb": b"\0", ".ipynb_checkpoints/ps1.ipynb": c.blank},
     "helper_in_subfolder": lambda c: {"x/ps1.ipynb": c.type("squares", "from mine import squares").text(), "x/mine.py": RIGHT["squares"]},
@@ -134,6 +140,8 @@ def graded(request, released, tmp_path_factory):
             result if isinstance(result, dict) else {"ps1.ipynb": result.text()}
         ).items():
             course.hand_in(student, content, name)
+    course.hand_in("essay_and_script", course.answered({"essay": RIGHT["essay"]}))
+    course.hand_in("essay_and_script", RIGHT["total"], "report.py")
     return GradedClass(course, course.autograder("grade", "ps1"))
 
 
@@ -156,6 +164,20 @@ def test_ambiguity_is_flagged_with_its_cause(graded, student):
 @pytest.mark.parametrize("student", ESSAYS)
 def test_only_an_untouched_written_answer_is_a_zero(graded, student):
     assert graded.grades[student]["essay"]["auto_score"] == ESSAYS[student][1]
+
+
+def test_an_answer_typed_under_a_locked_prompt_is_kept(tmp_path):
+    prompt = "Say in a sentence why the median is often a better summary than the mean."
+    cells = [cell("markdown", prompt, "prompt"), cell("markdown", "?", "essay", 1, solution=True)]
+    course = ScratchCourse.create(tmp_path, cells)
+    course.hand_in("sample", course.answered({"prompt": f"{prompt}\n\nOutliers."}))
+    course.autograder("grade")
+    assert course.grades()["sample"]["essay"]["auto_score"] is None
+    assert "Outliers." in str(course.autograded("sample"))
+
+
+def test_a_script_beside_a_notebook_without_code_is_not_overlooked(graded):
+    assert "report.py" in graded.section("Needs a human look")
 
 
 def test_repairs_are_shown(graded):
