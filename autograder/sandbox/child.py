@@ -33,7 +33,7 @@ def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
 def _move_in(scratch: Scratch, order: Json) -> str | None:
     """Returns a secret path that is readable in spite of the confinement, if there is one."""
     os.chdir(scratch.work)
-    sys.path.append(str(scratch.work))  # Last, so that a stray numpy.py shadows nothing.
+    sys.path += [*order["readable"], str(scratch.work)]  # Last: a stray numpy.py shadows nothing.
     printed = os.open(scratch.printed, os.O_RDWR | os.O_CREAT | os.O_APPEND)
     for descriptor in (1, 2):
         os.dup2(printed, descriptor)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from autograder.errors import UserError
 from autograder.model import Json
 from autograder.sandbox import wire
 from autograder.sandbox.scratch import Scratch
@@ -78,7 +79,10 @@ class Launcher:
 
     def _reply(self) -> Json:
         if (reply := wire.read(self._replies)) is None:
-            raise RuntimeError("The process that starts sandboxes has died.")
+            raise UserError(
+                "The process that starts sandboxes has died. It uses only the packages that are "
+                "installed inside this Python's own folders, and none from PYTHONPATH."
+            )
         return reply
 
 

@@ -94,7 +94,7 @@ def open_formgrader(page):
 
 
 def autograde(page):
-    page.goto("formgrader/manage_submissions/ps1")
+    page.goto("formgrader/manage_submissions/ps1", wait_until="networkidle")
     page.locator("td.autograde a").click()
     said = page.locator(".modal-body").text_content()
     assert "Successfully autograded" in said, said
