@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from autograder.grading.class_run import Outcome
 
 _CLASS_SIZE = 30
-_SAMPLES_OF_THE_REST = 4
+_SAMPLES_OF_THE_REST = 10
 
 
 @click.command()
@@ -20,7 +20,7 @@ _SAMPLES_OF_THE_REST = 4
 def demo(name: str | None) -> None:
     """Release, grade and report on sample students, in a scratch course under demo/.
 
-    The whole class hands in the first assignment, and a few samples each of the others.
+    The whole class hands in the first assignment, and a third of it each of the others.
     """
     from autograder.authoring.demo import hand_in_samples, scratch_copy
     from autograder.authoring.release import release
