@@ -30,7 +30,7 @@ class _Brief(reprlib.Repr):
         return np.array2string(array, 88, precision=7, separator=", ", threshold=100)
 
     def repr_DataFrame(self, frame: Any, level: int) -> str:
-        small = frame.iloc[:6, :7].map(self._cell)
+        small = frame.iloc[:5, :5].map(self._cell)
         text = small.rename(index=self._cell, columns=self._cell).to_string()
         whole = f"\n({len(frame)} rows, {frame.shape[1]} columns in all)"
         return text if small.shape == frame.shape else text + whole
