@@ -120,6 +120,18 @@ def _steps(nodes: Sequence[ast.AST]) -> Iterator[ast.AST]:
             yield node
 
 
+def relied_on(left_out: list[str], running: list[str]) -> set[str]:
+    """Those statements of `left_out` without which the `running` code would lack a name."""
+    defined = {name for source in running for name in names_in(source).defines}
+    lacking = {name for source in running for name in names_in(source).needs} - defined
+    needed = set()
+    for source in reversed(left_out):
+        if (names := names_in(source)).defines & lacking:
+            needed.add(source)
+            lacking = (lacking - names.defines) | (names.needs - defined)
+    return needed
+
+
 def imported_modules(source: str, package: str = "") -> set[str]:
     """Every module that `source` imports, with `from a import b` as both "a" and "a.b"."""
     modules: set[str] = set()

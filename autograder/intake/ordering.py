@@ -10,6 +10,7 @@ from autograder.notebooks import Blueprint
 def settle(blueprint: Blueprint, work: Work, ranks: dict[Cell, int]) -> None:
     """`ranks` gives the place of each cell in the notebook as it was handed in."""
     _silence_replaced_stubs(blueprint, work)
+    _borrow_from_skipped(work)
     code = [cell for cell in work.cells if cell.kind == "code" and cell.runs]
     if not any("import *" in cell.text for cell in code):  # Then nobody knows what is defined.
         _Hoisting(blueprint, work, ranks, code).run()
@@ -33,6 +34,21 @@ def _provided_by(stub: str, own: set[str]) -> str:
     return "\n".join(
         ast.unparse(s) for s, defined in names.items() if defined and not defined & own
     )
+
+
+def _borrow_from_skipped(work: Work) -> None:
+    """Run as much of a skipped demonstration as the rest relies on, such as an import."""
+    code = [cell for cell in work.cells if cell.kind == "code"]
+    skipped = {
+        cell: list(map(ast.unparse, syntax.statements(cell.text)))
+        for cell in code
+        if not cell.runs and cell.role in ("free", "locked")
+    }
+    running = [cell.text for cell in code if cell.runs]
+    needed = syntax.relied_on([s for statements in skipped.values() for s in statements], running)
+    for cell, statements in skipped.items():
+        if borrowed := "\n".join(s for s in statements if s in needed):
+            work.cells.insert(work.cells.index(cell), Cell("code", borrowed))
 
 
 def _defines(cell: Cell) -> frozenset[str]:

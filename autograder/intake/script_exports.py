@@ -20,7 +20,15 @@ def _without_code(blueprint: Blueprint, chunks: list[Chunk]) -> Iterator[Chunk]:
     own = {shape for slot in blueprint.answers for shape in _shapes(slot.source)}
     whole = _whole_cells([s for s in given if not own.issuperset(_shapes(s.stub))], chunks)
     fixed = {shape: s for s in given if s.role != "free" for shape in _shapes(s.stub)}
+    skipped = [chunk for chunk, slot in whole.items() if slot.skipped]
+    running = [c.code for c in chunks if c not in whole] + [
+        s.source for s in given if not s.skipped
+    ]
+    needed = syntax.relied_on([chunk.code for chunk in skipped], running)
     for chunk in chunks:
+        if chunk.code in needed:
+            yield chunk
+            continue
         homes = [fixed.get(shape) if shape not in own else None for shape in _shapes(chunk.code)]
         stray = bool(homes) and all(slot and not _may_be_own(chunk, slot) for slot in homes)
         yield Chunk(chunk.comments, "" if stray or chunk in whole else chunk.code, whole.get(chunk))

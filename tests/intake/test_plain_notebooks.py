@@ -27,6 +27,12 @@ CELLS = [
     cell("code", f"TWO = 2\n{answer('', ANSWERS['double'])['source']}", "double", solution=True),
     graded_test("double_test", 4, "assert double(1) == 2"),
     cell("code", "doubled = [double(x) for x in data]", "uses_answer"),
+    cell(
+        "code",
+        "import math\ndoubled.clear()\nLAST = -math.ceil(0.5)",
+        "demonstration",
+        tags=["skip-execution"],
+    ),
     answer("third", ANSWERS["third"]),
     graded_test("third_test", 8, "assert best > 0", "assert best == 40"),
     cell("markdown", "Why does it work?"),
@@ -65,6 +71,8 @@ FORMS = {
     "leans_on_stub.ipynb": lambda c: with_scratch(
         c.answered({k: v for k, v in ANSWERS.items() if k != "double"}), "double = lambda x: TWO * x"
     ),
+    "leans_on_skipped.ipynb": lambda c: c.answered(ANSWERS, third="best = doubled[LAST]"),
+    "exported_leans_on_skipped.py": lambda c: exported(c.answered(ANSWERS, third="best = doubled[LAST]")),
     "exported.py": lambda c: exported(c.answered(ANSWERS)),
     "exported_timed.py": lambda c: exported(c.answered(ANSWERS | TIMED)),
     "answers_alone.py": lambda c: "\n".join(list(ANSWERS.values())[:4]),
