@@ -77,8 +77,9 @@ def _rebound(function: Any, swap: Callable[[ModuleType], ModuleType | None]) -> 
         inner = _rebound(function.func, swap)
         return inner and partial(inner, *function.args, **function.keywords)
     home = sys.modules.get(getattr(function, "__module__", ""))
-    if _is_reference(home) and getattr(home, function.__name__, None) is function:
-        return getattr(swap(home), function.__name__, None)
+    name = getattr(function, "__name__", "")
+    if _is_reference(home) and getattr(home, name, None) is function:
+        return getattr(swap(home), name, None)
     if not isinstance(function, FunctionType):
         return None
     used: dict[str, Any] = {

@@ -1,6 +1,7 @@
 """Reading a student's folder into a `Submission`."""
 
 import stat
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.assignment import walk
@@ -27,25 +28,31 @@ _LITTER = [
 ]
 
 
-def submission_folders(course: Course, assignment: str) -> dict[str, tuple[Path, bool]]:
-    """Where each student's work is, and whether it may well hold nothing for this assignment."""
-    folders: dict[str, tuple[Path, bool]] = {}
+@dataclass(frozen=True)
+class Upload:
+    student: str
+    folder: Path
+    optional: bool = False  # It is for a whole group, and may hold nothing for this assignment.
+
+
+def uploads(course: Course, assignment: str) -> list[Upload]:
+    """Each student's work: in the assignment's own folder, else the group's, else a sibling's."""
+    found: list[Upload] = []
+
+    def handed_in(name: str, optional: bool) -> list[Upload]:
+        students = course.students(name)
+        return [Upload(s, course.folder("submitted", name, s), optional) for s in students]
+
     if group := course.group_of(assignment):
         for member in group.members:  # One script, handed in once, can answer them all.
-            for student in course.students(member):
-                if any((folder := course.folder("submitted", member, student)).glob("*.py")):
-                    folders[student] = (folder, True)
-        for student in course.students(group.name):
-            folder = course.folder("submitted", group.name, student)
-            folders[student] = (folder, assignment in group.best_of)
-    for student in course.students(assignment):
-        folders[student] = (course.folder("submitted", assignment, student), False)
-    return dict(sorted(folders.items()))
+            found += [each for each in handed_in(member, True) if any(each.folder.glob("*.py"))]
+        found += handed_in(group.name, assignment in group.best_of)
+    preferred = {each.student: each for each in found + handed_in(assignment, False)}
+    return [preferred[student] for student in sorted(preferred)]
 
 
-def read_submission(
-    course: Course, student: str, folder: Path, optional: bool = False
-) -> Submission:
+def read_submission(course: Course, upload: Upload) -> Submission:
+    student, folder = upload.student, upload.folder
     if folder.is_symlink():
         return Submission(
             student, {}, ("The submission's folder is a link, which is not followed.",)
@@ -68,7 +75,7 @@ def read_submission(
     except OSError as error:
         flags.append(f"Not all of the submission could be read: {printable(str(error))}")
     flags += files.pop(ATTENTION_FILE, b"").decode(errors="replace").strip().splitlines()
-    return Submission(student, files, tuple(flags[:20]), optional)
+    return Submission(student, files, tuple(flags[:20]), upload.optional)
 
 
 def printable(name: str) -> str:

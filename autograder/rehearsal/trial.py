@@ -12,7 +12,7 @@ from autograder import syntax
 from autograder.course import IGNORED, Course
 from autograder.errors import UserError
 from autograder.intake.finding import Found, find_work
-from autograder.intake.folder import MAX_MB, read_submission
+from autograder.intake.folder import MAX_MB, Upload, read_submission
 from autograder.intake.work import Statement, Work
 from autograder.model import Files, Submission, overlay
 from autograder.notebooks import Blueprint, Slot
@@ -145,7 +145,7 @@ def _read_folder(folder: Path, brief: Brief) -> Submission:
     """As grading reads it. Data sets and a virtual environment do not count towards its limits."""
     environments = [path.parent.name for path in folder.glob("*/pyvenv.cfg")]
     config = Config({"CourseDirectory": {"ignore": [*IGNORED, *environments, *brief.data]}})
-    own = read_submission(Course(config, folder), "", folder)
+    own = read_submission(Course(config, folder), Upload("", folder))
     data = {path.name: path.read_bytes() for name in brief.data for path in folder.glob(name)}
     return replace(own, files=own.files | data)
 
