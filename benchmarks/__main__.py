@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from autograder.course import Course
-from benchmarks import commands, grading, reference
+from benchmarks import commands, grading, reference, repeat
 from benchmarks.classroom import REPOSITORY, Plan
 from benchmarks.tables import attempt, failures, hardware
 from benchmarks.workloads import WORKLOADS
@@ -18,6 +18,7 @@ PARTS = {
     "scale": commands.scale,
     "commands": commands.commands,
     "reference": reference.reference,
+    "repeat": repeat.repeat,
 }
 NAMES = [*WORKLOADS, *Course.load(REPOSITORY).assignments]
 
@@ -34,12 +35,12 @@ NAMES = [*WORKLOADS, *Course.load(REPOSITORY).assignments]
 @click.option(
     "--students",
     type=click.IntRange(2),
-    help="The class size: 200, or 20 for `course`. The large class is ten times as big.",
+    help="The class size: 200, or 2 for `repeat`. The large class is ten times as big.",
 )
 @click.option(
     "--stock-students",
     type=click.IntRange(2),
-    help="How many of them stock nbgrader is timed on: 6, or 2 for `course`.",
+    help="How many of them stock nbgrader is timed on: 6, or 3 for `course`.",
 )
 def main(
     parts: tuple[str, ...], only: tuple[str, ...], students: int | None, stock_students: int | None

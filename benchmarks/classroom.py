@@ -28,11 +28,12 @@ PLUGIN_OFF = "c.Autograder.installed = False"
 # Stock nbgrader starts the `python` on the path as its kernel.
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 _SCORES = """
-    select work.student_id, cell.name, grade.auto_score, test.max_score from grade
+    select work.student_id, assignment.name || '/' || cell.name, grade.auto_score, test.max_score from grade
     join base_cell cell on cell.id = grade.cell_id
     join grade_cells test on test.id = cell.id and test.cell_type = 'code'
     join submitted_notebook notebook on notebook.id = grade.notebook_id
     join submitted_assignment work on work.id = notebook.assignment_id
+    join assignment on assignment.id = work.assignment_id
 """
 
 Scores = dict[tuple[str, str], tuple[float | None, float]]  # Score and points by student and test.

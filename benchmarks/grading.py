@@ -59,7 +59,7 @@ def _plain_row(plan: Plan, workload: Workload, students: int, subset: int) -> No
 
 
 def course(plan: Plan) -> None:
-    students, subset = plan.sizes(20, 2)
+    students, subset = plan.sizes(200, 3)
     table(
         f"This course, {students} students",
         f"""Ours is measured on the whole class of {students}, start-up included, and is not scaled.
@@ -85,7 +85,7 @@ def course(plan: Plan) -> None:
 
 def _course_row(released: Classroom, name: str, students: int, subset: int) -> tuple[float, float]:
     assignment = released.assignment(name)
-    mistakes = _sure_to_end(assignment, read_catalogue(Course.load(released.root), name).mistakes)
+    mistakes = sure_to_end(assignment, read_catalogue(Course.load(released.root), name).mistakes)
     room = released.copy().hand_in(assignment, mistakes, range(students))
     other = released.copy(PLUGIN_OFF).hand_in(assignment, mistakes, range(subset))
     write_files(other.root / "source" / name, assignment.files)
@@ -105,7 +105,7 @@ def _autograde(room: Classroom, name: str, students: float) -> float:
     return room.run_stock("autograde", name, "autograded/*/*/*.ipynb", students)
 
 
-def _sure_to_end(assignment: Assignment, mistakes: list[Mistake]) -> list[Mistake]:
+def sure_to_end(assignment: Assignment, mistakes: list[Mistake]) -> list[Mistake]:
     """Leave out any mistake in a `while` loop, or in a cell on which such a loop depends."""
     slots = [s for m in assignment.masters for s in Blueprint(m).slots if s.kind == "code"]
     risky: set[str] = set()

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.grading.pool import LocalGraders
+from autograder.grading.pool import cores
 
-CORES = LocalGraders().slots
+CORES = cores()
 failures: list[str] = []
 
 
