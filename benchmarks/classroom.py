@@ -10,7 +10,9 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_low
 from tempfile import mkdtemp
 from typing import Self
 
@@ -127,12 +129,13 @@ class Classroom:
         """The seconds that nbgrader would take for a class, from a run on the few that are here.
 
         It serves one student after another, so the gaps between the files that it `writes` are the
-        cost of each further student. Its start-up is counted once.
+        cost of each further student. Its start-up is counted once, and the median leaves out the
+        stalls of a few seconds that its kernels sometimes have.
         """
         measured = self.run("nbgrader", command, name)
         finished = sorted(path.stat().st_mtime for path in self.root.glob(writes))
-        each = (finished[-1] - finished[0]) / (len(finished) - 1)
-        return measured + (students - len(finished)) * each
+        gaps = [later - earlier for earlier, later in pairwise(finished)]
+        return measured - sum(gaps) + (students - 1) * median_low(gaps)
 
 
 def _personal(source: str, number: int) -> str:

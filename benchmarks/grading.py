@@ -26,7 +26,7 @@ def plain(plan: Plan) -> None:
         f"Plain courses, {students} students",
         f"""Whole commands on fresh copies. All submissions differ, and half have mistakes. Stock
         nbgrader grades {subset} of them, with the same scores as ours, and each further student
-        adds its measured time per student. Its two processes have a gradebook each. {_FLOOR}""",
+        adds its median time per student. Its two processes have a gradebook each. {_FLOOR}""",
         *("Course", "Ours", "Stock", "Speed-up", "Stock, two processes", "Speed-up", "Floor"),
     )
     for name in plan.chosen(WORKLOADS):
@@ -65,7 +65,7 @@ def course(plan: Plan) -> None:
         f"""Ours is measured on the whole class of {students}, start-up included, and is not scaled.
         Submissions are the model answers, half of them with known mistakes; the data are the
         samples. Stock nbgrader runs the same hidden tests in the student's kernel, for {subset}
-        students, and each further one adds its measured time per student. It cannot give the
+        students, and each further one adds its median time per student. It cannot give the
         judge's partial credit, so the last column compares which tests earn full marks.
         It also counts the visible checks, which charge an earlier mistake again. {_FLOOR}""",
         *("Assignment", "Students", "Ours", "Stock", "Speed-up", "Floor", "Ours / floor"),

@@ -1,5 +1,7 @@
 """The `autograder` command. Each subcommand imports its machinery only when it runs."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -27,3 +29,6 @@ class Commands(click.Group):
 @click.version_option(package_name="course-autograder")
 def main() -> None:
     """Release, grade and return nbgrader assignments. Run it in the root of a course."""
+    # Importing and unloading nbgrader makes many objects and little garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

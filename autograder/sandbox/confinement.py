@@ -6,7 +6,9 @@ import os
 import resource
 import site
 import socket
+import struct
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -95,7 +97,8 @@ def _allow_reading(rules: Any, paths: list[Path]) -> None:
 
 
 @cache
-def _system_call_filter() -> Any:
+def _system_call_filter() -> bytes:
+    """The filter, compiled once for all sandboxes."""
     import pyseccomp as seccomp
 
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -109,7 +112,19 @@ def _system_call_filter() -> Any:
     # A connected stream pair reaches nothing else; a datagram pair can send to any address.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         calls.add_rule(refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, kind))
-    return calls
+    with tempfile.TemporaryFile() as compiled:
+        calls.export_bpf(compiled)
+        compiled.seek(0)
+        return compiled.read()
+
+
+def _load(program: bytes) -> None:
+    """What libseccomp's own `load` does, short of compiling the filter again."""
+    set_seccomp, filter_mode, instruction_bytes = 22, 2, 8
+    code = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // instruction_bytes, ctypes.addressof(code))
+    if ctypes.CDLL(None).prctl(set_seccomp, ctypes.c_ulong(filter_mode), header, 0, 0):
+        raise OSError("The sandbox could not load its filter of system calls.")
 
 
 def confine(scratch: Path, readable: list[str]) -> None:
@@ -121,7 +136,7 @@ def confine(scratch: Path, readable: list[str]) -> None:
     rules.allow_read_write(scratch).add_path_rule(scratch, access=AccessFs.REFER | AccessFs.EXECUTE)
     rules.apply()
     _drop_capabilities()
-    _system_call_filter().load()
+    _load(_system_call_filter())
 
 
 def _drop_capabilities() -> None:

@@ -120,11 +120,11 @@ class CellRunner:
         return failure
 
     def _run(self, source: str, stop_at: int | None, on_statement: Callable[[int], object]) -> None:
-        shell = self.shell
-        python = self._transform(source)
+        try:  # Most cells are plain Python, and IPython's translation costs more than they do.
+            name, statements = self._parse(python := source, source)
+        except SyntaxError:
+            name, statements = self._parse(python := self._translate(source), source)
         self._remember(source, python)
-        name = shell.compile.cache(python, shell.execution_count, raw_code=source)
-        statements = shell.compile.ast_parse(python, filename=name).body
         quiet = DisplayHook.semicolon_at_end_of_expression(python) if ";" in python else False
         for number, statement in enumerate(statements[:stop_at]):
             on_statement(number)
@@ -132,6 +132,15 @@ class CellRunner:
                 self._show_result(self._evaluate(ast.Expression(statement.value), name, "eval"))
             else:
                 self._evaluate(ast.Module([statement], []), name, "exec")
+
+    def _parse(self, python: str, source: str) -> tuple[str, list[ast.stmt]]:
+        name = self.shell.compile.cache(python, self.shell.execution_count, raw_code=source)
+        return name, self.shell.compile.ast_parse(python, filename=name).body
+
+    def _translate(self, source: str) -> str:
+        python = self._transform(source)
+        # As in a kernel, a cell of one line may leave out the % of a magic: "pip install numpy".
+        return self.shell.prefilter(python) if len(python.splitlines()) == 1 else python
 
     def _remember(self, source: str, python: str) -> None:
         """Keep `In` and `_i`, through which tests read the cell before them."""

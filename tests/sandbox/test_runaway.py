@@ -96,6 +96,12 @@ def test_ordinary_work_costs_nothing(ordinary, name):
     assert ordinary[0].totals[name] == 7, ordinary[0].shown(name)
 
 
+def test_a_magic_works_without_its_percent_sign(plain_course):
+    plain_course.hand_in("sample", plain_course.answered(total="time total = sum"))
+    plain_course.autograder("grade")
+    assert plain_course.totals() == {"sample": 7}
+
+
 def test_output_is_cut_and_figures_are_kept(ordinary):
     assert len(ordinary[0].shown("much_output")) < 100_000
     assert "image/png" in ordinary[0].shown("savefig")
