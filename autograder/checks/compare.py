@@ -116,7 +116,9 @@ def _columns_equal(actual: Any, expected: Any, options: Options, where: str) -> 
         return _numbers_equal(
             actual.to_numpy(), expected.to_numpy(), options, where, expected.index
         )
-    have, need = [list(map(label, column.tolist())) for column in (actual, expected)]
+    have, need = actual.tolist(), expected.tolist()
+    if set(map(type, have + need)) != {str}:
+        have, need = list(map(label, have)), list(map(label, need))
     if options.any_order:
         have, need = sorted(have), sorted(need)
     if have != need:

@@ -94,7 +94,9 @@ def label(key: Any) -> str:
         return ", ".join(map(label, key))
     if isinstance(key, float) and key.is_integer():
         key = int(key)
-    return key if isinstance(key, str) else show(key)
+    return (
+        str(key) if isinstance(key, str) or (type(key) is int and abs(key) < 2**63) else show(key)
+    )
 
 
 def _single(actual: Any, template: Any) -> Any:

@@ -1,5 +1,6 @@
 """A judge's process. It takes assignments and submissions from its standard input."""
 
+import gc
 import os
 import pickle
 import queue
@@ -35,7 +36,9 @@ def main() -> None:
     try:
         while True:
             if isinstance(order := inbox.get(), Assignment):
+                gc.unfreeze()
                 grader.load(order)
+                gc.freeze()  # Collections need not walk the libraries again for each student.
             else:
                 pickle.dump(_outcome(grader, order), results)
                 results.flush()

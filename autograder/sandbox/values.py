@@ -22,6 +22,8 @@ MAX_KEYS = 50_000  # Bounds the cost of keys that were chosen to collide.
 MAX_INTEGER_BYTES = 4096
 
 _PRIMITIVES = frozenset({type(None), bool, float, str, bytes})
+_BIG = 2**63
+_READY = _PRIMITIVES | {int}
 _DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bhilqBHILQefdFD"}
 _SEQUENCES = (list, range, deque, abc.MutableSequence, abc.KeysView, abc.ValuesView, abc.ItemsView)
 
@@ -118,7 +120,12 @@ class _Encoding:
         self.item_count += len(values) + 1
         if self.item_count > MAX_ITEMS:
             raise WireError(f"it holds more than {MAX_ITEMS:,} items")
-        return [v if type(v) in _PRIMITIVES else self.tree(v, depth + 1) for v in values]
+        return [
+            v
+            if type(v) in _PRIMITIVES or (type(v) is int and -_BIG < v < _BIG)
+            else self.tree(v, depth + 1)
+            for v in values
+        ]
 
     def array(self, array: np.ndarray, depth: int) -> Any:
         check_size(array.nbytes)
@@ -139,7 +146,7 @@ class _Encoding:
 
 
 def _integer(value: int) -> Any:
-    if value.bit_length() < 64:
+    if -_BIG < value < _BIG:
         return value
     return {"integer": value.to_bytes(value.bit_length() // 8 + 1, signed=True)}
 
@@ -150,7 +157,7 @@ class _Decoding:
 
     def value(self, tree: Any, depth: int) -> Any:
         _check_depth(depth)
-        if type(tree) in _PRIMITIVES or type(tree) is int:
+        if type(tree) in _READY:
             return tree
         if type(tree) is list:
             return self.items(tree, depth)
@@ -177,7 +184,7 @@ class _Decoding:
         return self.other(kind, body)
 
     def items(self, trees: list[Any], depth: int) -> list[Any]:
-        return [t if type(t) in _PRIMITIVES else self.value(t, depth + 1) for t in trees]
+        return [t if type(t) in _READY else self.value(t, depth + 1) for t in trees]
 
     def keys(self, trees: list[Any], depth: int) -> list[Any]:
         if len(trees) > MAX_KEYS:

@@ -37,6 +37,10 @@ def exercise(x):
     for i in range(len(x)):
         y[i, 0] += max(x[i], 0.0) ** 2
     return y, np.empty(3), np.zeros(3), np.empty(3, np.int64)
+@numba.njit
+def exercise_grid(x):
+    return x.ravel(), np.zeros(3, dtype=np.int64), np.empty((2, 2))
+exercise_grid(np.ones((2, 2), np.int64))
 exercise(np.ones(2))
 """,
     "torch": "import torch; torch.optim.SGD([torch.zeros(1, requires_grad=True)]).zero_grad()",

@@ -116,6 +116,7 @@ def _check_indicator(
     judge.any_of(*ways, mistakes=mistakes)
 
 
+@cache
 def _true_history(code: str, country: str) -> pd.Series:
     return reference.history(_table("API", preamble=4), code, country)
 
