@@ -132,6 +132,13 @@ def relied_on(left_out: list[str], running: list[str]) -> set[str]:
     return needed
 
 
+def forget_if_many() -> None:
+    """Call between submissions, so that memory does not grow with the class."""
+    if parse.cache_info().currsize > 1000:
+        parse.cache_clear()
+        names_in.cache_clear()
+
+
 def imported_modules(source: str, package: str = "") -> set[str]:
     """Every module that `source` imports, with `from a import b` as both "a" and "a.b"."""
     modules: set[str] = set()

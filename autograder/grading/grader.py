@@ -4,6 +4,7 @@ import traceback
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
+from autograder import syntax
 from autograder.errors import UserError
 from autograder.grading import graded_notebook, marking
 from autograder.grading.execution import Execution
@@ -36,6 +37,7 @@ class Grader:
             self.data = load_reference(assignment, modules, self.launcher.folder)
 
     def grade(self, submission: Submission) -> Result:
+        syntax.forget_if_many()
         try:
             return self._grade(submission)
         except (UserError, OSError):  # The machine's trouble, which would hit everyone.
