@@ -1,5 +1,6 @@
 """`autograder grade` beside `nbgrader autograde`, on plain courses and on this one."""
 
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from statistics import geometric_mean
@@ -7,8 +8,9 @@ from statistics import geometric_mean
 from autograder.authoring.catalogue import read_catalogue
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
+from autograder.grading.hidden_tests import HiddenTests
 from autograder.model import Assignment
-from autograder.notebooks import Blueprint
+from autograder.notebooks import HIDDEN, Blueprint
 from autograder.sandbox.scratch import write_files
 from benchmarks.classroom import PLUGIN_OFF, REPOSITORY, Classroom, Plan, Scores
 from benchmarks.floor import SAMPLE_SECONDS, floor
@@ -64,8 +66,8 @@ def course(plan: Plan) -> None:
         f"This course, {students} students",
         f"""Ours is measured on the whole class of {students}, start-up included, and is not scaled.
         Submissions are the model answers, half of them with known mistakes; the data are the
-        samples. Stock nbgrader runs the same hidden tests in the student's kernel, for {subset}
-        students, and each further one adds its median time per student. It cannot give the
+        samples. Stock nbgrader runs the same hidden tests, and no visible ones, in the student's
+        kernel, for {subset} students, and each further one adds its median time per student. It cannot give the
         judge's partial credit, so the last column compares which tests earn full marks.
         It also counts the visible checks, which charge an earlier mistake again. {_FLOOR}""",
         *("Assignment", "Students", "Ours", "Stock", "Speed-up", "Floor", "Ours / floor"),
@@ -87,7 +89,8 @@ def _course_row(released: Classroom, name: str, students: int, subset: int) -> t
     assignment = released.assignment(name)
     mistakes = sure_to_end(assignment, read_catalogue(Course.load(released.root), name).mistakes)
     room = released.copy().hand_in(assignment, mistakes, range(students))
-    other = released.copy(PLUGIN_OFF).hand_in(assignment, mistakes, range(subset))
+    other = _without_visible_checks(released.copy(PLUGIN_OFF), assignment)
+    other.hand_in(other.assignment(name), mistakes, range(subset))
     write_files(other.root / "source" / name, assignment.files)
     ours = room.run("autograder", "grade", name)
     if any(b"ran for more than" in path.read_bytes() for path in room.notebooks("autograded")):
@@ -99,6 +102,21 @@ def _course_row(released: Classroom, name: str, students: int, subset: int) -> t
         *(seconds(least), times(ours / least), _agreement(room.scores(), other.scores())),
     )
     return stock / ours, ours / least
+
+
+def _without_visible_checks(room: Classroom, assignment: Assignment) -> Classroom:
+    """In a kernel, a failed visible check would keep the hidden region below it from running."""
+    for master in assignment.masters:
+        cells = [
+            slot.cell | {"source": f"{HiddenTests.preparation(slot)}\n{region[0]}"}
+            if (region := HIDDEN.search(slot.source))
+            else slot.cell
+            for slot in Blueprint(master).slots
+        ]
+        path = room.root / "source" / assignment.name / f"{master.name}.ipynb"
+        path.write_text(json.dumps(master.source | {"cells": cells}))
+    room.run("autograder", "release", assignment.name)
+    return room
 
 
 def _autograde(room: Classroom, name: str, students: float) -> float:

@@ -37,10 +37,16 @@ def grade(
     course = Course.load()
     request = Request(students, force, confined=course.confined and not unconfined)
     names = course.select(name)
-    with closing(_graders(jobs, scheduler)) as graders, progress_bar() as progress:
-        outcomes = list(grade_class(course, names, request, graders, progress))
-    reports = ["\n".join(summary(outcome)) for outcome in outcomes]
-    click.echo("\n\n".join(reports) or "Nothing has been handed in.")
+    reports = []
+    try:
+        with closing(_graders(jobs, scheduler)) as graders, progress_bar() as progress:
+            for outcome in grade_class(course, names, request, graders, progress):
+                reports.append("\n".join(summary(outcome)))
+    finally:  # An error in one assignment must not hide whose marks changed in the others.
+        if reports:
+            click.echo("\n\n".join(reports))
+    if not reports:
+        click.echo("Nothing has been handed in.")
 
 
 def _graders(jobs: int | None, scheduler: str | None) -> "Graders":
