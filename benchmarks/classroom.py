@@ -30,7 +30,8 @@ PLUGIN_OFF = "c.Autograder.installed = False"
 # Stock nbgrader starts the `python` on the path as its kernel.
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 _SCORES = """
-    select work.student_id, assignment.name || '/' || cell.name, grade.auto_score, test.max_score from grade
+    select work.student_id, assignment.name || '/' || cell.name, grade.auto_score, test.max_score
+    from grade
     join base_cell cell on cell.id = grade.cell_id
     join grade_cells test on test.id = cell.id and test.cell_type = 'code'
     join submitted_notebook notebook on notebook.id = grade.notebook_id

@@ -67,9 +67,9 @@ def course(plan: Plan) -> None:
         f"""Ours is measured on the whole class of {students}, start-up included, and is not scaled.
         Submissions are the model answers, half of them with known mistakes; the data are the
         samples. Stock nbgrader runs the same hidden tests, and no visible ones, in the student's
-        kernel, for {subset} students, and each further one adds its median time per student. It cannot give the
-        judge's partial credit, so the last column compares which tests earn full marks.
-        It also counts the visible checks, which charge an earlier mistake again. {_FLOOR}""",
+        kernel, for {subset} students, and each further one adds its median time per student. It
+        cannot give the judge's partial credit, so the last column compares which tests earn full
+        marks. {_FLOOR}""",
         *("Assignment", "Students", "Ours", "Stock", "Speed-up", "Floor", "Ours / floor"),
         "Same verdict",
     )
