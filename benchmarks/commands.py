@@ -139,7 +139,7 @@ def commands(plan: Plan) -> None:
     table(
         "Feedback and release",
         f"""Stock `nbgrader generate_feedback` writes {subset} pages, and each further student adds
-        its measured time per page. `nbgrader generate_assignment` takes one assignment a call, so
+        its median time per page. `nbgrader generate_assignment` takes one assignment a call, so
         the mean of up to {STOCK_RELEASES} calls is multiplied by their number.""",
         *("Work", "Ours", "Stock", "Speed-up"),
     )

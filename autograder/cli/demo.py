@@ -54,7 +54,7 @@ def demo(name: str | None) -> None:
 
 
 def _show_scores(outcomes: list["Outcome"]) -> None:
-    from rich import box, print
+    from rich import print
     from rich.markup import escape
     from rich.table import Table
 
@@ -62,13 +62,14 @@ def _show_scores(outcomes: list["Outcome"]) -> None:
         "Assignment",
         "Out of",
         "Automatic scores, from the first sample to the last",
-        box=box.SIMPLE,
+        box=None,
+        pad_edge=False,
     )
     for outcome in outcomes:
         scores = (score for _, score in sorted(outcome.scores.items()))
         row = " ".join("   ?" if score is None else f"{score:4.3g}" for score in scores)
         table.add_row(escape(outcome.assignment), f"{outcome.points:g}", row)
-    print(table)
+    print("", table, "")
 
 
 COMMANDS = [demo]
