@@ -9,14 +9,15 @@ from autograder.errors import UserError
 from autograder.grading import graded_notebook, marking
 from autograder.grading.execution import Execution
 from autograder.intake.finding import Found, find_work
-from autograder.intake.folder import printable
+from autograder.intake.folder import SECRET_FILE, printable
+from autograder.intake.times import TIMESTAMP_FILE
 from autograder.intake.work import Work
 from autograder.model import Assignment, Files, NotebookResult, Result, Submission, overlay
 from autograder.notebooks import Blueprint
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.workspace import Workspace
 
-_NOT_WORK = ("timestamp.txt", "submission_secret.txt")
+_NOT_WORK = (TIMESTAMP_FILE, SECRET_FILE)
 
 
 class Grader:

@@ -11,6 +11,7 @@ from autograder.model import Files, Submission
 MAX_MB = 200
 MAX_FILES = 2000
 ATTENTION_FILE = "attention.txt"
+SECRET_FILE = "submission_secret.txt"  # By which nbgrader's exchange returns feedback.
 # Markers that tell an export that a student's marks are not those of their latest upload.
 SUPERSEDED = ".superseded"  # In an autograded folder.
 UNSORTED = ".unsorted-{}"  # In a group's folder, for each optional member not yet looked for.

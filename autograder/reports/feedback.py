@@ -16,7 +16,7 @@ from autograder.grading.gradebook import open_gradebook
 from autograder.grading.penalties import apply_penalties
 from autograder.grading.pool import cores
 from autograder.grading.store import load_results
-from autograder.intake.folder import printable
+from autograder.intake.folder import SECRET_FILE, printable
 from autograder.intake.times import TIMESTAMP_FILE, course_zone
 from autograder.model import Result
 from autograder.notebooks import read_notebook
@@ -25,7 +25,6 @@ from autograder.reports.feedback_page import FeedbackPage, is_ours
 from autograder.reports.outline import Outline, outlines
 from autograder.reports.standings import Standing, standings
 
-SECRET_FILE = "submission_secret.txt"
 _BATCH = 25  # Students. A process pays for itself after about this many.
 
 

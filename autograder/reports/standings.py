@@ -17,9 +17,8 @@ from sqlalchemy import Select, func, select
 
 from autograder.course import Course, Group
 from autograder.errors import UserError
+from autograder.intake.folder import SUPERSEDED, UNSORTED
 from autograder.intake.times import submitted_at
-
-SUPERSEDED = ".superseded"  # In an autograded folder: the upload has changed since it was graded.
 
 Status = Literal[
     "missing",
@@ -169,8 +168,8 @@ class _Progress:
         if student in self.graded[assignment]:
             return "ungraded" if self._outdated(assignment, student, submitted) else "unmarked"
         begun = any(student in self.graded[member] for member in group.members)
-        unsorted = student in self.uploaded[group.name] and not (
-            begun and assignment in group.best_of
+        unsorted = student in self.uploaded[group.name] and (
+            not (begun and assignment in group.best_of) or self._not_looked_for(assignment, student)
         )
         if submitted or unsorted or student in self.uploaded[assignment]:
             return "ungraded"
@@ -178,6 +177,11 @@ class _Progress:
             student in self.graded[name] or student in self.uploaded[name] for name in group.best_of
         )
         return "not chosen" if chose_another else "missing"
+
+    def _not_looked_for(self, project: str, student: str) -> bool:
+        """Whether the group's upload may still turn out to hold this project."""
+        folder = self.course.folder("submitted", self.groups[project].name, student)
+        return (folder / UNSORTED.format(project)).exists()
 
     def _outdated(self, assignment: str, student: str, graded: datetime | None) -> bool:
         """Whether our `collect`, or nbgrader's, has brought newer work since the grading."""

@@ -1,5 +1,6 @@
 """The two ways in, and what they say to bad input."""
 
+import csv
 import shutil
 
 import pytest
@@ -85,3 +86,29 @@ def test_a_missing_attachment_does_not_break_nbgraders_pages(plain_course):
     plain_course.autograder("grade")
     plain_course.nbgrader("generate_feedback", "ps1")
     assert "missing picture" in (plain_course.root / "feedback/sample/ps1/ps1.html").read_text()
+
+
+def test_a_group_has_no_total_until_its_projects_were_looked_for(plain_course):
+    course = plain_course
+    for name in ("double", "triple"):
+        cells = [answer(name, f"{name} = 1"), graded_test("test", 3, f"assert {name} == 1")]
+        course.write_source(cells, name)
+    course.write_source([answer("one", "one = 1"), graded_test("test", 1, "assert one == 1")])
+    course.configure(
+        'c.Autograder.groups = {"all": {"all_of": ["ps1"], "best_of": ["double", "triple"]}}'
+    )
+    course.autograder("release")
+    course.write({"uploads/sample.py": "one = 1\ndouble = 0"})
+    course.autograder("collect", "all", "uploads")
+
+    def exported():
+        course.autograder("export", "all")
+        [row] = csv.DictReader(
+            (course.root / "reports/all.csv").read_text("utf-8-sig").splitlines()
+        )
+        return row["status"], row["total"]
+
+    course.autograder("grade", "ps1")
+    assert exported() == ("ungraded", "")
+    course.autograder("grade", "all")
+    assert exported() == ("marked", "1")

@@ -112,7 +112,8 @@ def test_a_zip_that_does_not_declare_its_utf8_names(room):
 
 def test_one_upload_feeds_a_group(room):
     room.collect({"sampleada_101_1_all.zip": zipped({"a.py": "a"})}, *DUE, name="report")
-    assert room.submitted("101", "report") == {"a.py": "a"}
+    not_looked_for = {".unsorted-left": "", ".unsorted-right": ""}
+    assert room.submitted("101", "report") == {"a.py": "a"} | not_looked_for
     assert room.export("report")["101"]["status"] == "ungraded"
     with room.gradebook() as book:
         assert [a.name for a in book.assignments if not a.duedate] == ["hw"]

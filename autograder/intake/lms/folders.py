@@ -11,14 +11,13 @@ from typing import Literal
 
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.intake.folder import ATTENTION_FILE
+from autograder.intake.folder import ATTENTION_FILE, SECRET_FILE, SUPERSEDED, UNSORTED
 from autograder.intake.lms.archive import DAMAGE, WORK, Unpacked
 from autograder.intake.lms.uploads import Upload
 from autograder.intake.times import TIMESTAMP_FILE
 from autograder.model import Files
-from autograder.reports.standings import SUPERSEDED
 
-RESERVED = (ATTENTION_FILE, TIMESTAMP_FILE, "submission_secret.txt")
+RESERVED = (ATTENTION_FILE, TIMESTAMP_FILE, SECRET_FILE)
 KEPT = ".collected"  # Stands where a student's id would, and is hidden from searches for one.
 LATE = "Canvas marks this as late without saying by how much, so no penalty is applied."
 UNTIMED = "The time of submission is unknown, so it may be late. No penalty is applied."
@@ -114,6 +113,9 @@ class Folders:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
+        if group := self.course.groups.get(self.name):
+            for project in group.best_of:
+                (draft / UNSORTED.format(project)).touch()
         self._outdate(student)
         if folder.exists():
             (earlier := shelf(self.course, self.name) / student).mkdir(parents=True, exist_ok=True)
