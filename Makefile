@@ -39,10 +39,11 @@ demo: $(READY) ## Grade a sample class of 30 in a scratch course
 test: $(READY) ## Run the tests
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
-lint: $(READY) ## Run ruff and mypy, and check that generated files are current
+lint: $(READY) ## Run ruff, mypy and import-linter, and check that generated files are current
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/autograder sync --check
 	$(BIN)/autograder release --check
 

@@ -11,11 +11,10 @@ from autograder.checks.figures import capture
 from autograder.checks.figures.matching import require_outline
 from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame
 from autograder.checks.program import Program
-from autograder.checks.remote import undefined_name
 from autograder.checks.showing import kind_of, show
-from autograder.checks.verdicts import Failure
-from autograder.sandbox.expressions import Code
-from autograder.sandbox.values import plain
+from autograder.checks.verdicts import Failure, undefined_name
+from autograder.wire.expressions import Code
+from autograder.wire.values import plain
 
 capture.watch()
 

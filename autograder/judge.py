@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import answers, chance, remote, rules, session, speed
-from autograder.checks.answers import Case
+from autograder.checks import rules
 from autograder.checks.compare import Either, choices_of
 from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
 from autograder.checks.figures.matching import require_figure
@@ -22,14 +21,16 @@ from autograder.checks.forms import (
     has_shape,
     is_frame,
 )
-from autograder.checks.guarded import WholeArrayArithmetic
-from autograder.checks.memo import once
 from autograder.checks.mistakes import Function, Mistake, hinting
-from autograder.checks.remote import Handle, kind
 from autograder.checks.showing import kind_of, show, show_call
 from autograder.checks.verdicts import Failure, Unclear
-from autograder.sandbox.expressions import Code as code
-from autograder.sandbox.values import plain
+from autograder.judging import answers, chance, remote, session, speed
+from autograder.judging.answers import Case
+from autograder.judging.memo import once
+from autograder.judging.remote import Handle, kind
+from autograder.sandbox.guest.guarded import WholeArrayArithmetic
+from autograder.wire.expressions import Code as code
+from autograder.wire.values import plain
 
 __all__ = [
     "Bars",
@@ -144,7 +145,7 @@ def loops_only(name: str, *args: Any, mistakes: Mistakes = ()) -> None:
     _rule(rules.loops_only, name, mistakes=mistakes)
     try:
         if args:
-            remote.apply("guarded.call_guarded", remote.named(name), *args, label=name)
+            remote.invoke(Handle({"guarded": name}, name), args, {}, label=name)
     except remote.Raised as raised:  # Any other error is for a test of the results to report.
         message = (
             f"`{name}` may multiply only single numbers, but multiplies whole rows or columns."

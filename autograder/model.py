@@ -1,22 +1,10 @@
 """The plain data that flows from intake through grading to the reports."""
 
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import Any, Literal
 
 Json = dict[str, Any]
 Files = dict[str, bytes]  # Contents by relative POSIX path.
-
-
-def overlay(lower: Files, upper: Files) -> Files:
-    """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of its name."""
-    folders = {folder for name in lower | upper for folder in _folders_above(name)}
-    fitting = (name for name in lower.keys() - folders if not _folders_above(name) & upper.keys())
-    return {name: lower[name] for name in fitting} | upper
-
-
-def _folders_above(name: str) -> set[str]:
-    return set(map(str, PurePosixPath(name).parents)) if "/" in name else set()
 
 
 @dataclass(frozen=True)
@@ -28,35 +16,6 @@ class Limits:
     disk_mb: int = 512
     processes: int = 32
     output_kb: int = 64
-
-
-@dataclass(frozen=True)
-class Master:
-    """One of the instructor's notebooks, beside the version that students received."""
-
-    name: str
-    source: Json
-    release: Json
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """Everything needed to grade, on a machine that cannot see the course."""
-
-    name: str
-    masters: tuple[Master, ...]
-    files: Files  # Laid beside the notebooks, over the student's copies.
-    editable: frozenset[str]  # Those of `files` where the student's copy wins.
-    reference: Files  # The part of `solutions` that the hidden tests import.
-    fingerprint: str
-    limits: Limits = Limits()
-    data_origin: str = ""  # "real" or "sample" where the assignment has a data set.
-    confined: bool = True
-    readable: tuple[str, ...] = ()  # Folders outside Python that student code may read.
-    neighbours: frozenset[str] = frozenset()  # Names that only the rest of its group defines.
-    draw: bool = True  # The audit saves the time of rendering figures,
-    stop_early: bool = False  # and of the tests after one that fails.
-    secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,14 @@ from typing import Any, Literal
 
 from autograder import syntax
 from autograder.errors import UserError
-from autograder.model import Json, Master
+from autograder.model import Json
 
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
 _SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
 SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+_DECORATION = re.compile(r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\(optional\))")
 
 Role = Literal[
     "free",  # No nbgrader role: students may change it.
@@ -41,6 +44,13 @@ def grading_of(cell: Json) -> Json:
     return dict(cell["metadata"].get("nbgrader", {}))
 
 
+def text_of(value: Any) -> str:
+    """A notebook's text, which is a string or a list of lines."""
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
+
+
 def without_markers(source: str) -> str:
     return SOLUTION.sub(r"\2", source)
 
@@ -49,7 +59,15 @@ def without_markers(source: str) -> str:
 class Slot:
     position: int
     cell: Json
-    released: Json  # The same cell as students received it.
+    handed_out: Json | None  # The same cell as students received it, unless it is newer than that.
+
+    @property
+    def is_released(self) -> bool:
+        return self.handed_out is not None
+
+    @cached_property
+    def released(self) -> Json:
+        return self.handed_out or _unreleased(self.cell)
 
     @property
     def source(self) -> str:
@@ -99,21 +117,45 @@ class Slot:
         return syntax.names_in(self.visible).defines if self.kind == "code" else frozenset()
 
 
-class Blueprint:
-    """What grading needs to know about one of the instructor's notebooks."""
+class Master:
+    """One of the instructor's notebooks, beside the version that students received."""
 
-    def __init__(self, master: Master) -> None:
-        self.name = master.name
-        self.metadata: Json = master.source["metadata"]
-        released = {_identity(cell): cell for cell in master.release["cells"]}
+    def __init__(self, name: str, source: Json, release: Json | None = None) -> None:
+        self.name, self.source, self.release = name, source, release or {"cells": []}
+        self.metadata: Json = source["metadata"]
+        released = {_identity(cell): cell for cell in self.release["cells"]}
         self.slots = [
-            Slot(position, cell, released.get(_identity(cell)) or _unreleased(cell))
-            for position, cell in enumerate(master.source["cells"])
+            Slot(position, cell, released.get(_identity(cell)))
+            for position, cell in enumerate(source["cells"])
         ]
         self.answers = [slot for slot in self.slots if slot.role == "answer"]
         self.graded = [slot for slot in self.slots if slot.points is not None]
         self.hidden_imports = {m for s in self.slots for m in syntax.imported_modules(s.hidden)}
         self.judged = "autograder.judge" in self.hidden_imports
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Master, (self.name, self.source, self.release)
+
+    @cached_property
+    def title(self) -> str:
+        return next(filter(None, map(_headings, self.release["cells"])), [self.name])[0]
+
+    def title_of(self, grade_id: str) -> str:
+        """The released heading above a graded cell, with the cell's id where that is not enough."""
+        heading = self._heading_above.get(grade_id)
+        is_shared = list(self._heading_above.values()).count(heading or "") > 1
+        return f"{heading}: `{grade_id}`" if is_shared else heading or f"`{grade_id}`"
+
+    @cached_property
+    def _heading_above(self) -> dict[str, str]:
+        above, heading = {}, ""
+        for cell in self.release["cells"]:
+            grading = grading_of(cell)
+            if not grading.get("solution"):
+                heading = [heading, *_headings(cell)][-1]
+            if (grading.get("grade") or grading.get("task")) and heading not in ("", self.title):
+                above[grading["grade_id"]] = heading
+        return above
 
     @cached_property
     def asked(self) -> dict[Slot, frozenset[str]]:
@@ -152,13 +194,16 @@ class Blueprint:
         return questions
 
     @cached_property
+    def uses_checks(self) -> bool:
+        return "autograder.check" in self.libraries
+
+    @cached_property
     def libraries(self) -> set[str]:
         """The modules that running it will import into a sandbox."""
         code = [slot for slot in self.slots if slot.kind == "code" and not slot.skipped]
         sources = [slot.visible if self.judged else slot.source for slot in code]
         modules = {module for source in sources for module in syntax.imported_modules(source)}
-        if self.judged:
-            modules |= {"autograder.check", "autograder.sandbox.agent"}
+        modules |= {"autograder.check"} if self.judged else set()
         return {module for module in modules if module.partition(".")[0] != "solutions"}
 
 
@@ -176,3 +221,8 @@ def _mentioned(source: str) -> set[str]:
     nodes = [node for statement in syntax.statements(source) for node in ast.walk(statement)]
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     return texts | syntax.names_in(source).needs
+
+
+def _headings(cell: Json) -> list[str]:
+    prose = _FENCED.sub("", cell["source"]) if cell["cell_type"] == "markdown" else ""
+    return [_DECORATION.sub("", heading).strip() for heading in _HEADING.findall(prose)]

@@ -67,7 +67,7 @@ def _course_of(converter: Any) -> Course:
     config.CourseDirectory = Config(converter.coursedir.trait_values(config=True))
     if hasattr(converter, "create_student"):
         config.Autograde = Config({**config.Autograde, "create_student": converter.create_student})
-    return Course(config, Path(converter.coursedir.root))
+    return Course(config, Path(converter.coursedir.root)).checked()
 
 
 def _students(converter: Any) -> tuple[str, ...]:
@@ -75,11 +75,11 @@ def _students(converter: Any) -> tuple[str, ...]:
 
 
 def _autograde(converter: Any, course: Course, names: list[str]) -> None:
-    from autograder.grading.class_run import Request, grade_class
     from autograder.grading.pool import LocalGraders
-    from autograder.grading.summary import summary
+    from autograder.runs.class_run import RunRequest, grade_class
+    from autograder.runs.summary import summary
 
-    request = Request(_students(converter), converter.force, course.confined)
+    request = RunRequest(_students(converter), converter.force, course.confined)
     with closing(LocalGraders()) as graders:
         for outcome in grade_class(course, names, request, graders, lambda *_: None):
             converter.log.info("%s", "\n".join(summary(outcome)))

@@ -16,12 +16,13 @@ from statistics import median_low
 from tempfile import mkdtemp
 from typing import Self
 
-from autograder.assignment import load_assignment
+from autograder.assignment import Assignment
 from autograder.authoring import samples
 from autograder.checks.mistakes import Mistake
-from autograder.course import CONFIG_FILE, Course
-from autograder.model import Assignment
-from autograder.sandbox.scratch import write_files
+from autograder.course import Course
+from autograder.course.assignments import load_assignment
+from autograder.course.folders import CONFIG_FILE
+from autograder.files import write_files
 from benchmarks.tables import Unmeasured
 
 REPOSITORY = Path(__file__).parents[1]

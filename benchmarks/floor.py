@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 from statistics import mean
 
-from autograder.model import Assignment
+from autograder.assignment import Assignment
+from autograder.files import write_files
 from autograder.notebooks import read_notebook
-from autograder.sandbox.launcher import SINGLE_THREADED
-from autograder.sandbox.scratch import write_files
-from autograder.sandbox.shell import CellRunner, Shell, outputs
+from autograder.sandbox.guest.shell import CellRunner, Shell, outputs
+from autograder.sandbox.host.launcher import SINGLE_THREADED
 from benchmarks.classroom import REPOSITORY, Classroom
 from benchmarks.tables import CORES, Unmeasured
 

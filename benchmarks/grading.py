@@ -5,13 +5,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from statistics import geometric_mean
 
+from autograder.assignment import Assignment
 from autograder.authoring.catalogue import read_catalogue
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
+from autograder.files import write_files
 from autograder.grading.hidden_tests import HiddenTests
-from autograder.model import Assignment
-from autograder.notebooks import HIDDEN, Blueprint
-from autograder.sandbox.scratch import write_files
+from autograder.notebooks import HIDDEN
 from benchmarks.classroom import PLUGIN_OFF, REPOSITORY, Classroom, Plan, Scores
 from benchmarks.floor import SAMPLE_SECONDS, floor
 from benchmarks.tables import CORES, Unmeasured, attempt, row, seconds, table, times
@@ -111,7 +111,7 @@ def _without_visible_checks(room: Classroom, assignment: Assignment) -> Classroo
             slot.cell | {"source": f"{HiddenTests.preparation(slot)}\n{region[0]}"}
             if (region := HIDDEN.search(slot.source))
             else slot.cell
-            for slot in Blueprint(master).slots
+            for slot in master.slots
         ]
         path = room.root / "source" / assignment.name / f"{master.name}.ipynb"
         path.write_text(json.dumps(master.source | {"cells": cells}))
@@ -125,7 +125,7 @@ def _autograde(room: Classroom, name: str, students: float) -> float:
 
 def sure_to_end(assignment: Assignment, mistakes: list[Mistake]) -> list[Mistake]:
     """Leave out any mistake in a `while` loop, or in a cell on which such a loop depends."""
-    slots = [s for m in assignment.masters for s in Blueprint(m).slots if s.kind == "code"]
+    slots = [s for m in assignment.masters for s in m.slots if s.kind == "code"]
     risky: set[str] = set()
     needed: set[str] = set()
     for slot in reversed(slots):

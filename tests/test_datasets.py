@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from autograder.course import Course
-from autograder.datasets import download, grading_files, release_files
+from autograder.course.datasets import download, grading_files, release_files
 from autograder.errors import UserError
 from solutions.datasets import olivetti
 

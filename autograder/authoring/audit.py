@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from autograder import syntax
+from autograder.assignment import Assignment
 from autograder.authoring import samples
 from autograder.authoring.catalogue import Catalogue, read_catalogue
 from autograder.authoring.mutations import mutations
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
 from autograder.grading.pool import Graders, in_parallel
-from autograder.model import Assignment, Files, Mark, Result, Submission
-from autograder.notebooks import Blueprint
+from autograder.model import Files, Mark, Result, Submission
 
 _WRONG_ANSWER_SECONDS = 3  # For each cell, since many wrong answers never end.
 
@@ -42,13 +42,13 @@ class Auditor:
         limits = replace(assignment.limits, cpu_seconds=_WRONG_ANSWER_SECONDS)
         self.impatient = replace(self.assignment, limits=limits)
         graders.prepare(self.assignment, graders.slots)
-        self.blueprints = [Blueprint(master) for master in assignment.masters]
+        self.masters = assignment.masters
         self.model = samples.model_answers(assignment)
         self.catalogue: Catalogue = read_catalogue(course, assignment.name)
         self.question_of = {
             test.grade_id: answer.grade_id if answer else ""
-            for blueprint in self.blueprints
-            for test, answer in blueprint.question_of.items()
+            for master in self.masters
+            for test, answer in master.question_of.items()
         }
         self.audit = Audit(gaps=list(self._gaps()))
 
@@ -70,7 +70,7 @@ class Auditor:
     def try_mutations(self, cell: str | None = None) -> None:
         hasty = replace(self.impatient, stop_early=True)
         tested = [
-            s for b in self.blueprints for s in b.answers if s.grade_id in self.question_of.values()
+            s for b in self.masters for s in b.answers if s.grade_id in self.question_of.values()
         ]
         changes = [m for slot in tested if cell in (None, slot.grade_id) for m in mutations(slot)]
 
@@ -147,12 +147,12 @@ class Auditor:
 
     def _gaps(self) -> Iterator[str]:
         known = Counter(mistake.cell for mistake in self.catalogue.mistakes)
-        for blueprint in self.blueprints:
-            for slot in dict.fromkeys(filter(None, blueprint.question_of.values())):
+        for master in self.masters:
+            for slot in dict.fromkeys(filter(None, master.question_of.values())):
                 definitions = (
                     s for s in syntax.statements(slot.source) if isinstance(s, syntax.Definition)
                 )
-                functions = [d for d in definitions if d.name in blueprint.asked[slot]]
+                functions = [d for d in definitions if d.name in master.asked[slot]]
                 if known[slot.grade_id] < (wanted := max(1, 2 * len(functions))):
                     yield f"{slot.grade_id} has {known[slot.grade_id]} of {wanted} known mistakes."
 

@@ -4,20 +4,21 @@ import random
 import shutil
 from pathlib import Path
 
-from autograder.assignment import load_assignment
 from autograder.authoring import samples
 from autograder.authoring.catalogue import read_catalogue
-from autograder.course import CONFIG_FILE, Course
+from autograder.course import Course
+from autograder.course.assignments import load_assignment
+from autograder.course.folders import CONFIG_FILE
 from autograder.errors import UserError
+from autograder.files import remove_tree, write_files
 from autograder.model import Files
-from autograder.sandbox.scratch import remove_tree, write_files
 
 _MARKER = ".demo"
 _SCRATCH_SETTINGS = """
 # The demo never touches the real course, wherever that keeps its files.
 c = get_config()
 c.CourseDirectory.root = {root!r}
-c.CourseDirectory.db_url = ""
+c.CourseDirectory.db_url = "sqlite:///" + {root!r} + "/gradebook.db"
 c.CourseDirectory.directory_structure = "{{nbgrader_step}}/{{student_id}}/{{assignment_id}}"
 for step in ("source", "release", "submitted", "autograded", "feedback"):
     c.CourseDirectory[f"{{step}}_directory"] = step

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from autograder import datasets, syntax
-from autograder.assignment import neighbours, source_files, source_notebooks, walk
+from autograder import syntax
 from autograder.authoring.wheel import own_wheel, zipped
-from autograder.course import Course
-from autograder.model import Files, Master
-from autograder.notebooks import Blueprint, read_notebook
-from autograder.rehearsal.brief import BRIEF_FILE, Brief, Released, checksum
-from autograder.reports.outline import Outline
+from autograder.course import Course, datasets
+from autograder.course.assignments import neighbours, source_files, source_notebooks
+from autograder.files import MANIFEST_FILE, checksum, walk
+from autograder.model import Files
+from autograder.notebooks import Master, read_notebook
+from autograder.rehearsal.brief import Brief, Released
 
 _INSTRUCTIONS = """\
 1. In this folder, with Python 3.11 or later:  python -m pip install -r requirements.txt
@@ -32,7 +32,7 @@ def hand_out(course: Course, assignment: str) -> Path:
     folder = course.folder("release", assignment)
     sources = source_notebooks(course, assignment)
     masters = [Master(p.stem, read_notebook(p), read_notebook(folder / p.name)) for p in sources]
-    (folder / BRIEF_FILE).write_bytes(_brief(course, assignment, masters).dumps())
+    (folder / MANIFEST_FILE).write_bytes(_brief(course, assignment, masters).dumps())
     files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
     files |= _setup_files(masters, files)
 
@@ -43,29 +43,25 @@ def hand_out(course: Course, assignment: str) -> Path:
 
 
 def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
-    editable = course.setting("Autograde.exclude_overwriting", {}).get(assignment, [])
+    editable = course.editable(assignment)
     files = source_files(course, assignment)
     return Brief(
-        notebooks=[_released(course, assignment, master) for master in masters],
+        notebooks=[_released(master) for master in masters],
         cpu_seconds=course.limits.cpu_seconds,
         provided={name: checksum(files[name]) for name in files if name not in editable},
         data=datasets.file_patterns(course, assignment),
-        neighbours=sorted(neighbours(course, assignment, list(map(Blueprint, masters)))),
+        neighbours=sorted(neighbours(course, assignment, masters)),
     )
 
 
-def _released(course: Course, assignment: str, master: Master) -> Released:
-    blueprint, name = Blueprint(master), f"{master.name}.ipynb"
-    outline = Outline(*(course.folder(step, assignment) / name for step in ("source", "release")))
-    given = (s.stub for s in blueprint.slots if s.kind == "code" and s.role != "answer")
+def _released(master: Master) -> Released:
+    given = (s.stub for s in master.slots if s.kind == "code" and s.role != "answer")
     used = {name for source in given for name in syntax.names_in(source).needs}
     return Released(
         master.name,
         master.release,
-        asked={
-            s.grade_id: sorted(names | s.defines & used) for s, names in blueprint.asked.items()
-        },
-        titles={slot.grade_id: outline.title_of(slot.grade_id) for slot in blueprint.graded},
+        asked={s.grade_id: sorted(names | s.defines & used) for s, names in master.asked.items()},
+        titles={slot.grade_id: master.title_of(slot.grade_id) for slot in master.graded},
     )
 
 
@@ -92,7 +88,7 @@ def _setup_files(masters: list[Master], files: Files) -> Files:
 def _libraries(masters: list[Master], files: Files) -> set[str]:
     """What the released code imports, and the model answers, as a task may ask for an import."""
     released = [cell for master in masters for cell in master.release["cells"]]
-    answers = [slot.cell for master in masters for slot in Blueprint(master).answers]
+    answers = [slot.cell for master in masters for slot in master.answers]
     code = [cell["source"] for cell in released + answers if cell["cell_type"] == "code"]
     code += [files[name].decode(errors="replace") for name in files if name.endswith(".py")]
     modules = {name.partition(".")[0] for text in code for name in syntax.imported_modules(text)}

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from traitlets.utils.importstring import import_item
 
-from autograder import datasets
-from autograder.assignment import source_files, source_notebooks
-from autograder.authoring import review, stages
-from autograder.course import Course
+from autograder.authoring import review
+from autograder.course import Course, datasets, stages
+from autograder.course.assignments import source_files, source_notebooks
 from autograder.errors import UserError
-from autograder.model import Files, Master
-from autograder.notebooks import Blueprint, read_notebook
+from autograder.files import write_files
+from autograder.model import Files
+from autograder.notebooks import Master, read_notebook
 from autograder.quick_import import nbgrader_ready
-from autograder.sandbox.scratch import write_files
 
 with nbgrader_ready():
     import nbformat
@@ -55,7 +54,7 @@ def _notebooks(course: Course, assignment: str) -> Files:
     notebooks = {}
     for path in source_notebooks(course, assignment):
         source = read_notebook(path)
-        if faults := list(review.faults(Blueprint(Master(path.stem, source, {"cells": []})))):
+        if faults := list(review.faults(Master(path.stem, source))):
             raise UserError(f"{path}: {'; '.join(faults)}.")
         released = stages.apply(course, assignment, path, source, steps)
         notebooks[path.name] = (nbformat.writes(released) + "\n").encode()

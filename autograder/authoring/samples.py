@@ -3,14 +3,15 @@
 import json
 from pathlib import Path
 
+from autograder.assignment import Assignment
 from autograder.course import Course
-from autograder.model import Assignment, Files, Master
-from autograder.notebooks import Blueprint, grading_of, without_markers
+from autograder.model import Files
+from autograder.notebooks import Master, grading_of, without_markers
 
 
 def model_answers(assignment: Assignment) -> dict[str, str]:
     """The model answer of each answer cell, by its id."""
-    slots = (slot for master in assignment.masters for slot in Blueprint(master).answers)
+    slots = (slot for master in assignment.masters for slot in master.answers)
     return {slot.grade_id: without_markers(slot.source).rstrip("\n") for slot in slots}
 
 

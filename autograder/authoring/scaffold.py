@@ -4,7 +4,8 @@ import keyword
 import re
 from pathlib import Path
 
-from autograder.course import CONFIG_FILE, Course
+from autograder.course import Course
+from autograder.course.folders import CONFIG_FILE
 from autograder.errors import UserError
 
 _TEMPLATE = Path(__file__).with_name("template")

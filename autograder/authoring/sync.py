@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder import syntax
-from autograder.assignment import source_notebooks
 from autograder.course import Course
+from autograder.course.assignments import source_notebooks
 from autograder.errors import UserError
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"

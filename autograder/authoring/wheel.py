@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from wheel.wheelfile import WheelFile
 
 import autograder
-from autograder.assignment import walk
+from autograder.files import walk
 from autograder.model import Files
 
 _KEPT_METADATA = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE")

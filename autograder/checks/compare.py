@@ -15,7 +15,7 @@ from autograder.checks.forms import (
     label,
 )
 from autograder.checks.showing import show
-from autograder.sandbox.values import plain
+from autograder.wire.values import plain
 
 
 class Either:

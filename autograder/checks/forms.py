@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.showing import kind_of, show
-from autograder.sandbox.values import is_a
+from autograder.wire.values import is_a
 
 Shape = tuple[int | None, ...]  # None stands for any length.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.values import is_a
+from autograder.wire.values import is_a
 
 
 class _Brief(reprlib.Repr):

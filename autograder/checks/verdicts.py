@@ -25,3 +25,11 @@ class NotAttempted(Failure):
 
 class Unclear(Exception):
     """The answer may be right, but only a marker can tell."""
+
+
+def undefined_name(name: str, similar: list[str]) -> Failure:
+    if similar:
+        hint = f"You defined `{similar[0][:80]}`. The name must be exactly `{name}`."
+        return Failure(f"`{name}` is not defined.", hint, "name misspelt")
+    message = f"`{name}` is not defined: its cell is not written yet, or stops with an error."
+    return NotAttempted(message, mistake="not attempted")

@@ -18,11 +18,12 @@ _check = click.option("--check", is_flag=True, help="Change nothing; fail if any
 def new(name: str) -> None:
     """Add a small working assignment to edit. In an empty folder, start a course too."""
     from autograder.authoring.scaffold import add_assignment
-    from autograder.course import CONFIG_FILE, Course
+    from autograder.course import Course
+    from autograder.course.folders import CONFIG_FILE
 
     for path in add_assignment(Path.cwd(), name):
         click.echo(f"Wrote {os.path.relpath(path)}")
-    if not Course.load().setting("Autograder.installed", False):
+    if not Course.load().settings.installed:
         click.echo(
             f"nbgrader's own commands and buttons can grade it once {CONFIG_FILE} has:\n"
             "    from autograder.plugin import install\n    install(c := get_config())"
@@ -68,7 +69,7 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
         folder, archive = release.release(course, each), handout.hand_out(course, each)
         click.echo(f"Released {os.path.relpath(folder)} and {os.path.relpath(archive)}")
     if not no_gradebook:
-        from autograder.grading.reconcile import reconcile_sources
+        from autograder.gradebook.reconcile import reconcile_sources
 
         for note in reconcile_sources(course, names):
             click.echo(note)
@@ -78,8 +79,7 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
 @options.assignment
 def data(name: str | None) -> None:
     """Download the course's data sets into data/."""
-    from autograder import datasets
-    from autograder.course import Course
+    from autograder.course import Course, datasets
 
     course = Course.load()
     for path in datasets.download(course, course.select(name)):
@@ -96,9 +96,9 @@ def audit(
     name: str | None, mutations: bool, cell: str | None, jobs: int | None, unconfined: bool
 ) -> None:
     """Test the tests on right answers, the blank release and known mistakes."""
-    from autograder.assignment import load_assignment
     from autograder.authoring.audit import Auditor
     from autograder.course import Course
+    from autograder.course.assignments import load_assignment
     from autograder.grading.pool import LocalGraders
 
     course = Course.load()

@@ -9,7 +9,7 @@ from autograder.cli import options
 from autograder.cli.grading import progress_bar
 
 if TYPE_CHECKING:
-    from autograder.grading.class_run import Outcome
+    from autograder.runs.class_run import RunReport
 
 _CLASS_SIZE = 30
 _SAMPLES_OF_THE_REST = 10
@@ -25,11 +25,11 @@ def demo(name: str | None) -> None:
     from autograder.authoring.demo import hand_in_samples, scratch_copy
     from autograder.authoring.release import release
     from autograder.course import Course
-    from autograder.grading.class_run import Request, grade_class
     from autograder.grading.pool import LocalGraders
     from autograder.reports.class_report import write_report
     from autograder.reports.feedback import write_feedback
-    from autograder.sandbox.confinement import obstacle
+    from autograder.runs.class_run import RunRequest, grade_class
+    from autograder.sandbox.guest.confinement import obstacle
 
     original = Course.load()
     names = original.select(name)
@@ -42,7 +42,7 @@ def demo(name: str | None) -> None:
         step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)
         hand_in_samples(course, each, students[::step])
     # Only the course's own code runs here, so a machine without confinement will do.
-    request = Request(confined=obstacle() is None)
+    request = RunRequest(confined=obstacle() is None)
     with closing(LocalGraders()) as graders, progress_bar() as progress:
         outcomes = list(grade_class(course, names, request, graders, progress))
     pages = [page for each in names for page in write_feedback(course, each)]
@@ -53,7 +53,7 @@ def demo(name: str | None) -> None:
     click.echo(f"To mark by hand: cd {course.root} && jupyter lab")
 
 
-def _show_scores(outcomes: list["Outcome"]) -> None:
+def _show_scores(outcomes: list["RunReport"]) -> None:
     from rich import print
     from rich.markup import escape
     from rich.table import Table

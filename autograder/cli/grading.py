@@ -31,11 +31,11 @@ def grade(
 ) -> None:
     """Grade what is new or stale, into autograded/ and the gradebook."""
     from autograder.course import Course
-    from autograder.grading.class_run import Request, grade_class
-    from autograder.grading.summary import summary
+    from autograder.runs.class_run import RunRequest, grade_class
+    from autograder.runs.summary import summary
 
     course = Course.load()
-    request = Request(students, force, confined=course.confined and not unconfined)
+    request = RunRequest(students, force, confined=course.confined and not unconfined)
     names = course.select(name)
     reports = []
     try:

@@ -9,7 +9,7 @@ from autograder.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.course import Course
-    from autograder.intake.lms.collect import Summary
+    from autograder.lms.collect import Summary
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 LISTED = 12
@@ -35,11 +35,11 @@ def collect(assignment: str, **given: Any) -> None:
     if all(value is None for value in given.values()):
         raise UserError("Give an archive to collect, or one of --roster, --due and --extensions.")
     course, name = _open_course(assignment)
-    from autograder.grading.gradebook import open_gradebook
-    from autograder.intake.lms import collect as intake
+    from autograder.gradebook.connection import open_gradebook
+    from autograder.lms import collect as intake
 
     with course.locked(), open_gradebook(course) as gradebook:
-        summary = intake.collect(course, gradebook, intake.Request(name, **given))
+        summary = intake.collect(course, gradebook, intake.CollectRequest(name, **given))
     _show_summary(course, name, summary)
     if summary.unmatched and not summary.outcomes:
         raise UserError("Nothing in the download could be matched to a student.")
@@ -69,13 +69,13 @@ def export(assignment: str | None, into: Path | None, output: Path | None, **opt
     if into and output and output.exists() and output.samefile(into):
         raise UserError(f"Choose another --output, so that {into.name} stays as it was downloaded.")
     course, name = _open_course(assignment or "")
-    from autograder.grading.gradebook import open_gradebook
-    from autograder.reports.exports.export import filled_sheet, plain_table
-    from autograder.reports.exports.lms_sheet import Options
+    from autograder.gradebook.connection import open_gradebook
+    from autograder.lms.export import filled_sheet, plain_table
+    from autograder.lms.filling import FillOptions
 
     with course.locked(), open_gradebook(course) as gradebook:
         if into:
-            made = filled_sheet(course, gradebook, name, into, Options(**options))
+            made = filled_sheet(course, gradebook, name, into, FillOptions(**options))
         else:
             made = plain_table(course, gradebook, name)
     output = output or course.root / "reports" / made.filename
@@ -100,8 +100,8 @@ def _open_course(name: str) -> tuple["Course", str]:
 
 
 def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
-    from autograder.intake.lms.folders import shelf
-    from autograder.intake.times import course_zone, show_time
+    from autograder.lms.folders import shelf
+    from autograder.times import show_time
 
     if summary.outcomes:
         counts = ", ".join(f"{len(them):,} {how}" for how, them in summary.outcomes.items())
@@ -111,7 +111,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
             _show(OUTCOMES[outcome].format(kept=_near(shelf(course, name))), students)
     _show("New to the course", summary.enrolled)
     for due in sorted(set(summary.due.values())):
-        click.echo(f"Due {show_time(due, course_zone(course))}.")
+        click.echo(f"Due {show_time(due, course.zone)}.")
     if summary.extended is not None:
         click.echo(f"Recorded {_count(summary.extended, 'extension')}.")
     for reason, students in summary.flagged.items():

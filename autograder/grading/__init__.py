@@ -1,1 +1,1 @@
-"""Grading one submission, a whole class, and recording the marks."""
+"""One submission in, one result out: on this machine or on a cluster, with no database."""

@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import cache
 from uuid import uuid4
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.grading.pool import LocalGraders
-from autograder.model import Assignment, Result, Submission
-from autograder.notebooks import Blueprint
+from autograder.model import Result, Submission
 
 try:
     import dask
@@ -72,8 +72,7 @@ class ClusterGraders:
         except KilledWorker:
             from autograder.grading.grader import broken
 
-            blueprints = list(map(Blueprint, assignment.masters))
-            return broken(blueprints, submission, "each worker that took it was lost")
+            return broken(assignment.masters, submission, "each worker that took it was lost")
         except ImportError as error:
             raise UserError(f"Install the course's packages on the cluster: {error}.") from error
         except Exception as error:

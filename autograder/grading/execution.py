@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from autograder.grading import inert, plain_tests
+from autograder import inert
+from autograder.assignment import Assignment
+from autograder.grading import plain_tests
 from autograder.intake.work import Cell, Statement, Work
-from autograder.model import Assignment, Finding, Json, Mark
-from autograder.notebooks import Blueprint, Slot
-from autograder.sandbox.process import Step
-from autograder.sandbox.supervisor import Stopped
-from autograder.sandbox.workspace import Workspace
+from autograder.model import Finding, Json, Mark
+from autograder.notebooks import Master, Slot
+from autograder.sandbox.host.process import Step
+from autograder.sandbox.host.supervisor import Stopped
+from autograder.sandbox.host.workspace import Workspace
 
 if TYPE_CHECKING:
     from autograder.grading.hidden_tests import HiddenTests
@@ -22,12 +24,12 @@ class Execution:
     def __init__(
         self,
         assignment: Assignment,
-        blueprint: Blueprint,
+        master: Master,
         work: Work,
         workspace: Workspace,
         hidden: "HiddenTests | None",
     ) -> None:
-        self.assignment, self.blueprint, self.work = assignment, blueprint, work
+        self.assignment, self.master, self.work = assignment, master, work
         self.workspace, self.hidden = workspace, hidden
         self.marks: dict[Slot, Mark] = {}
         self.flags: list[str] = []
@@ -109,7 +111,7 @@ class Execution:
             return mark
         if self._broken_setup:
             return plain_tests.undecided(slot, "The notebook's setup failed. A marker will look.")
-        question = self.blueprint.question_of[slot]
+        question = self.master.question_of[slot]
         answer = next(
             (cell for cell in self.work.cells if question and cell.slot is question), None
         )

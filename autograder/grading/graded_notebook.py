@@ -3,31 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from autograder.grading import inert
+from autograder import inert
 from autograder.intake.work import Cell, Work
 from autograder.model import Json, Mark, NotebookResult
-from autograder.notebooks import Blueprint, grading_of
+from autograder.notebooks import Master, grading_of
 
 _TIMING = re.compile(r"\d ?(?:[nµμum]?s|seconds?)\b|Wall time|faster")
 _MAX_SUBMITTED_TEXT = 4000
 
 
-def assemble(blueprint: Blueprint, work: Work | None, result: NotebookResult) -> Json:
-    cells = work.cells if work else [Cell.of(slot) for slot in blueprint.slots]
+def assemble(master: Master, work: Work | None, result: NotebookResult) -> Json:
+    cells = work.cells if work else [Cell.of(slot) for slot in master.slots]
     marks = {mark.grade_id: mark for mark in result.marks}
-    has_markers = any(slot.role != "test" for slot in blueprint.graded)
-    saved = [_cell(blueprint, cell, marks, has_markers) for cell in cells]
+    has_markers = any(slot.role != "test" for slot in master.graded)
+    saved = [_cell(master, cell, marks, has_markers) for cell in cells]
     return {
         "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(saved)],
         "metadata": {
-            k: v for k, v in blueprint.metadata.items() if k in ("kernelspec", "language_info")
+            k: v for k, v in master.metadata.items() if k in ("kernelspec", "language_info")
         },
         "nbformat": 4,
         "nbformat_minor": 5,
     }
 
 
-def _cell(blueprint: Blueprint, cell: Cell, marks: dict[str, Mark], has_markers: bool) -> Json:
+def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool) -> Json:
     slot = cell.slot
     saved: Json = {"cell_type": cell.kind, "source": cell.text, "metadata": {}}
     if slot and slot.grade_id:
@@ -39,12 +39,12 @@ def _cell(blueprint: Blueprint, cell: Cell, marks: dict[str, Mark], has_markers:
         theirs = slot.released.get("attachments", {}) if slot and not cell.own else {}
         if attachments := theirs or inert.attachments(cell.attachments):
             saved["attachments"] = attachments
-        secret = slot and slot.role == "task" and blueprint.judged
+        secret = slot and slot.role == "task" and master.judged
         text = slot.stub if slot and secret else cell.text
         return saved | {"source": inert.markdown(text, attachments) if cell.own else text}
     outputs = cell.outputs
     if slot and slot.role == "test":
-        if blueprint.judged:
+        if master.judged:
             saved["source"], outputs = slot.visible, list(_verdict(marks[slot.grade_id]))
     elif has_markers:
         outputs = outputs + _as_submitted(cell)

@@ -5,19 +5,18 @@ from contextlib import closing
 from pathlib import Path, PurePosixPath
 
 from autograder import syntax
+from autograder.assignment import Assignment
 from autograder.errors import UserError
+from autograder.files import ENVELOPE, overlay
 from autograder.grading import graded_notebook, marking
 from autograder.grading.execution import Execution
 from autograder.intake.finding import Found, find_work
-from autograder.intake.folder import SECRET_FILE, printable
-from autograder.intake.times import TIMESTAMP_FILE
 from autograder.intake.work import Work
-from autograder.model import Assignment, Files, NotebookResult, Result, Submission, overlay
-from autograder.notebooks import Blueprint
-from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.workspace import Workspace
-
-_NOT_WORK = (TIMESTAMP_FILE, SECRET_FILE)
+from autograder.model import Files, NotebookResult, Result, Submission
+from autograder.notebooks import Master
+from autograder.sandbox.host.launcher import Launcher
+from autograder.sandbox.host.workspace import Workspace
+from autograder.text import printable
 
 
 class Grader:
@@ -29,12 +28,12 @@ class Grader:
 
     def load(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.blueprints = [Blueprint(master) for master in assignment.masters]
-        self.launcher.warm({name for blueprint in self.blueprints for name in blueprint.libraries})
-        if judged := [blueprint for blueprint in self.blueprints if blueprint.judged]:
+        self.masters = assignment.masters
+        self.launcher.warm(assignment)
+        if judged := [master for master in self.masters if master.judged]:
             from autograder.grading.hidden_tests import load_reference
 
-            modules = {name for blueprint in judged for name in blueprint.hidden_imports}
+            modules = {name for master in judged for name in master.hidden_imports}
             self.data = load_reference(assignment, modules, self.launcher.folder)
 
     def grade(self, submission: Submission) -> Result:
@@ -45,32 +44,32 @@ class Grader:
             raise
         except Exception as error:
             traceback.print_exc()
-            return broken(self.blueprints, submission, repr(error)[:300])
+            return broken(self.masters, submission, repr(error)[:300])
 
     def _grade(self, submission: Submission) -> Result:
         handed_in = {
             name: content
             for name, content in submission.files.items()
-            if name not in _NOT_WORK and (name not in self.assignment.files)
+            if name not in ENVELOPE and (name not in self.assignment.files)
         }
         finds = [
-            find_work(blueprint, handed_in, self.blueprints, self.assignment.neighbours)
-            for blueprint in self.blueprints
+            find_work(master, handed_in, self.masters, self.assignment.neighbours)
+            for master in self.masters
         ]
         nothing_found = not any(found.work or found.flags for found in finds)
         results, executed = [], {}
-        for blueprint, found in zip(self.blueprints, finds, strict=True):
+        for master, found in zip(self.masters, finds, strict=True):
             flags = [*submission.flags, *found.flags]
             if found.work:
-                result = self._run(blueprint, found.work, self._files(submission, found), flags)
+                result = self._run(master, found.work, self._files(submission, found), flags)
             elif found.flags:
-                result = marking.unreadable(blueprint, found.flags, list(submission.flags))
+                result = marking.unreadable(master, found.flags, list(submission.flags))
             elif nothing_found and submission.optional:
-                result = marking.not_handed_in(blueprint, [])
+                result = marking.not_handed_in(master, [])
             else:
-                result = _missing(blueprint, handed_in, finds, flags)
+                result = _missing(master, handed_in, finds, flags)
             results.append(result)
-            executed[blueprint.name] = graded_notebook.assemble(blueprint, found.work, result)
+            executed[master.name] = graded_notebook.assemble(master, found.work, result)
         absent = nothing_found and submission.optional
         return Result(submission.student, tuple(results), executed, absent=absent)
 
@@ -86,7 +85,7 @@ class Grader:
             for name, content in sorted(
                 submission.files.items(), key=lambda item: item[0].count("/")
             )
-            if name not in _NOT_WORK and not name.endswith(".ipynb")
+            if name not in ENVELOPE and not name.endswith(".ipynb")
         }
         # An instructor's copy of a file that students edit holds the answers.
         theirs = {
@@ -94,36 +93,32 @@ class Grader:
         }
         return overlay(own, theirs)
 
-    def _run(
-        self, blueprint: Blueprint, work: Work, files: Files, flags: list[str]
-    ) -> NotebookResult:
+    def _run(self, master: Master, work: Work, files: Files, flags: list[str]) -> NotebookResult:
         with closing(Workspace(self.launcher, self.assignment, files)) as workspace:
             hidden = None
-            if blueprint.judged:
+            if master.judged:
                 from autograder.grading.hidden_tests import HiddenTests
 
-                hidden = HiddenTests(blueprint, files, workspace, self.data)
-            execution = Execution(self.assignment, blueprint, work, workspace, hidden)
+                hidden = HiddenTests(master, files, workspace, self.data)
+            execution = Execution(self.assignment, master, work, workspace, hidden)
             execution.run()
-        return marking.result_of(blueprint, work, execution.marks, flags + execution.flags)
+        return marking.result_of(master, work, execution.marks, flags + execution.flags)
 
 
-def _missing(
-    blueprint: Blueprint, files: Files, finds: list[Found], flags: list[str]
-) -> NotebookResult:
+def _missing(master: Master, files: Files, finds: list[Found], flags: list[str]) -> NotebookResult:
     """A zero only if every file is accounted for by the assignment's other notebooks."""
     others = sorted(files.keys() - {found.name for found in finds})
     if not others and not flags and any(found.work for found in finds):
-        return marking.not_handed_in(blueprint, [f"{blueprint.name}.ipynb was not handed in."])
+        return marking.not_handed_in(master, [f"{master.name}.ipynb was not handed in."])
     listed = ", ".join(map(printable, others[:5])) or "no files of the student's"
-    cause = f"No notebook or script answers {blueprint.name}.ipynb. The submission has: {listed}."
-    return marking.unreadable(blueprint, [cause], flags)
+    cause = f"No notebook or script answers {master.name}.ipynb. The submission has: {listed}."
+    return marking.unreadable(master, [cause], flags)
 
 
-def broken(blueprints: list[Blueprint], submission: Submission, cause: str) -> Result:
+def broken(masters: tuple[Master, ...], submission: Submission, cause: str) -> Result:
     """The result when the grader itself fails: everything goes to a marker, and is tried again."""
     flags = [f"The grader failed on this submission: {cause}"]
-    results = [marking.unreadable(blueprint, [], flags) for blueprint in blueprints]
-    pairs = zip(blueprints, results, strict=True)
+    results = [marking.unreadable(master, [], flags) for master in masters]
+    pairs = zip(masters, results, strict=True)
     executed = {b.name: graded_notebook.assemble(b, None, result) for b, result in pairs}
     return Result(submission.student, tuple(results), executed, complete=False)

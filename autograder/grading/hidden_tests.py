@@ -14,16 +14,17 @@ from pathlib import Path
 from typing import Any
 
 from autograder import syntax
-from autograder.checks import memo
+from autograder.assignment import Assignment
 from autograder.checks.program import Program
-from autograder.checks.session import Session, judging
 from autograder.checks.verdicts import Failure, NotAttempted, Unclear
+from autograder.files import remove_tree, write_files
 from autograder.grading.plain_tests import mark_for, undecided
-from autograder.model import Assignment, Files, Finding, Json, Mark
-from autograder.notebooks import Blueprint, Slot
-from autograder.sandbox.scratch import remove_tree, write_files
-from autograder.sandbox.supervisor import Stopped
-from autograder.sandbox.workspace import Workspace
+from autograder.judging import memo
+from autograder.judging.session import Session, judging
+from autograder.model import Files, Finding, Json, Mark
+from autograder.notebooks import Master, Slot
+from autograder.sandbox.host.supervisor import Stopped
+from autograder.sandbox.host.workspace import Workspace
 
 _OWN_CPU_SECONDS = 60  # For the judge's side of one region, so that no test can hang a run.
 
@@ -54,10 +55,8 @@ def _checks(statement: ast.stmt) -> bool:
 class HiddenTests:
     """The hidden regions of one notebook, for one student."""
 
-    def __init__(
-        self, blueprint: Blueprint, files: Files, workspace: Workspace, data: Path
-    ) -> None:
-        self.blueprint, self.files = blueprint, files
+    def __init__(self, master: Master, files: Files, workspace: Workspace, data: Path) -> None:
+        self.master, self.files = master, files
         self.workspace, self.data = workspace, data
         self.namespace: dict[str, Any] = {"__name__": "__main__"}
         self.ran: list[tuple[str, bool]] = []
@@ -95,7 +94,7 @@ class HiddenTests:
         helpers = {n[:-3]: c for n, c in self.files.items() if n.endswith(".py") and "/" not in n}
         imported = {m for source, _ in self.ran for m in syntax.imported_modules(source)}
         texts = {name: helpers[name].decode(errors="replace") for name in imported & helpers.keys()}
-        return Program(self.ran, texts, self.blueprint.all_asked)
+        return Program(self.ran, texts, self.master.all_asked)
 
     def _fault(self, slot: Slot, cause: str) -> Mark:
         self.faults.append(f"The test {slot.grade_id} broke: {cause}.")

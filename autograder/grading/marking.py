@@ -4,34 +4,34 @@ import hashlib
 from dataclasses import replace
 
 from autograder.grading.plain_tests import undecided
-from autograder.intake.pieces import squeezed
 from autograder.intake.work import Cell, Work
 from autograder.model import Mark, NotebookResult
-from autograder.notebooks import Blueprint, Slot
+from autograder.notebooks import Master, Slot
+from autograder.text import squeezed
 
 NO_RESPONSE = "No response."  # nbgrader's own words.
 
 
 def result_of(
-    blueprint: Blueprint, work: Work, tests: dict[Slot, Mark], flags: list[str]
+    master: Master, work: Work, tests: dict[Slot, Mark], flags: list[str]
 ) -> NotebookResult:
     nearby = _own_text_near(work)
     cells = {cell.slot: cell for cell in work.cells if cell.slot}
-    blank = {slot for slot in blueprint.answers if _is_blank(cells[slot], nearby[slot])}
-    marks = {slot: _mark(slot, tests, slot in blank) for slot in blueprint.graded}
+    blank = {slot for slot in master.answers if _is_blank(cells[slot], nearby[slot])}
+    marks = {slot: _mark(slot, tests, slot in blank) for slot in master.graded}
     for slot, mark in marks.items():
-        if blueprint.judged and mark.status == "manual" and not mark.points:
+        if master.judged and mark.status == "manual" and not mark.points:
             marks[slot] = replace(mark, score=0)  # An optional answer holds no total back.
     comments = {slot.grade_id: NO_RESPONSE for slot in blank}
     doubts = []
     for slot, mark in marks.items():
         if mark.status == "unclear":
             doubts.append(f"{slot.grade_id} needs a marker. {mark.findings[0].message}")
-            if question := blueprint.question_of.get(slot):
+            if question := master.question_of.get(slot):
                 comments[question.grade_id] = mark.findings[0].message
-    answers = {s.grade_id: nearby[blueprint.question_of.get(s) or s] for s in blueprint.graded}
+    answers = {s.grade_id: nearby[master.question_of.get(s) or s] for s in master.graded}
     return NotebookResult(
-        name=blueprint.name,
+        name=master.name,
         marks=tuple(marks.values()),
         comments=comments,
         answers={grade_id: _digest(texts) for grade_id, texts in answers.items()},
@@ -40,21 +40,21 @@ def result_of(
     )
 
 
-def unreadable(blueprint: Blueprint, causes: list[str], flags: list[str]) -> NotebookResult:
+def unreadable(master: Master, causes: list[str], flags: list[str]) -> NotebookResult:
     """No marks at all, which no one can take for an honest zero. The student sees only `causes`."""
     message = " ".join(["This work could not be graded automatically.", *causes])
     return NotebookResult(
-        name=blueprint.name,
-        marks=tuple(undecided(slot, message) for slot in blueprint.graded),
-        comments={slot.grade_id: message for slot in blueprint.answers},
+        name=master.name,
+        marks=tuple(undecided(slot, message) for slot in master.graded),
+        comments={slot.grade_id: message for slot in master.answers},
         flags=(*flags, *causes),
     )
 
 
-def not_handed_in(blueprint: Blueprint, flags: list[str]) -> NotebookResult:
-    marks = (Mark(slot.grade_id, slot.points or 0, 0, "blank") for slot in blueprint.graded)
-    comments = {slot.grade_id: NO_RESPONSE for slot in blueprint.answers}
-    return NotebookResult(blueprint.name, tuple(marks), comments, flags=tuple(flags))
+def not_handed_in(master: Master, flags: list[str]) -> NotebookResult:
+    marks = (Mark(slot.grade_id, slot.points or 0, 0, "blank") for slot in master.graded)
+    comments = {slot.grade_id: NO_RESPONSE for slot in master.answers}
+    return NotebookResult(master.name, tuple(marks), comments, flags=tuple(flags))
 
 
 def _mark(slot: Slot, tests: dict[Slot, Mark], is_blank: bool) -> Mark:

@@ -11,11 +11,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import Protocol, TypeVar
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.model import Assignment, Result, Submission
-from autograder.sandbox.launcher import SINGLE_THREADED
+from autograder.model import Result, Submission
+from autograder.sandbox.host.launcher import SINGLE_THREADED
 
-Job = TypeVar("Job")
+Task = TypeVar("Task")
 Done = TypeVar("Done")
 
 
@@ -103,9 +104,8 @@ class LocalGraders:
         finally:
             self._idle.put(worker)
         from autograder.grading.grader import broken
-        from autograder.notebooks import Blueprint
 
-        return broken(list(map(Blueprint, assignment.masters)), submission, "its process died")
+        return broken(assignment.masters, submission, "its process died")
 
     def close(self) -> None:
         self._closed = True
@@ -118,7 +118,7 @@ def cores() -> int:
 
 
 def in_parallel(
-    work: Callable[[Job], Done], jobs: Iterable[Job], graders: Graders
+    work: Callable[[Task], Done], jobs: Iterable[Task], graders: Graders
 ) -> Generator[Done]:
     """Results as they come. Only a few jobs are in hand at once, so memory stays flat."""
     threads = 2 * graders.slots  # One reads and writes files while the other's student is graded.

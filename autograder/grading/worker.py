@@ -8,8 +8,8 @@ import sys
 import threading
 from typing import Any, BinaryIO
 
+from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.model import Assignment
 
 
 def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any], grader: Any) -> None:

@@ -1,10 +1,10 @@
 """Finding, among a student's files, the one that answers a notebook."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder import syntax
-from autograder.intake.folder import printable
 from autograder.intake.matching import match, resemblance
 from autograder.intake.pieces import Unreadable, read_pieces
 from autograder.intake.rebuild import rebuild
@@ -12,7 +12,8 @@ from autograder.intake.script_layout import lay_out
 from autograder.intake.scripts import read_chunks
 from autograder.intake.work import Work
 from autograder.model import Files
-from autograder.notebooks import Blueprint
+from autograder.notebooks import Master
+from autograder.text import printable
 
 _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook as a copy of it.
 
@@ -27,43 +28,41 @@ class Found:
 
 
 def find_work(
-    blueprint: Blueprint, files: Files, siblings: list[Blueprint], neighbours: frozenset[str]
+    master: Master, files: Files, siblings: Sequence[Master], neighbours: frozenset[str]
 ) -> Found:
     """`siblings` are all the notebooks of the assignment; `neighbours` is as in `Assignment`."""
-    expected = f"{blueprint.name}.ipynb"
+    expected = f"{master.name}.ipynb"
     taken = {f"{other.name}.ipynb" for other in siblings} - {expected}
     works, problems = {}, []
     for name in sorted(files.keys() - taken):
         try:
             if _is_notebook(name, files[name]):
-                works[name] = _from_notebook(blueprint, files[name], siblings, name == expected)
+                works[name] = _from_notebook(master, files[name], siblings, name == expected)
         except Unreadable as cause:
             problems.append(f"{printable(name)} {cause}.")
-    if not any(work and _answers_in_code(blueprint, work) for work in works.values()):
-        for name in _scripts(blueprint, files):
+    if not any(work and _answers_in_code(master, work) for work in works.values()):
+        for name in _scripts(master, files):
             try:
-                works[name] = _from_script(blueprint, files[name], neighbours)
+                works[name] = _from_script(master, files[name], neighbours)
             except Unreadable as cause:
                 problems.append(f"{printable(name)} {cause}.")
     readable = {name: work for name, work in works.items() if work}
     # A copy with only a name typed into its header is no rival to one with answers.
-    answered = {name: work for name, work in readable.items() if _has_answers(blueprint, work)}
+    answered = {name: work for name, work in readable.items() if _has_answers(master, work)}
     return _choose(answered or readable, expected, problems)
 
 
-def _has_answers(blueprint: Blueprint, work: Work) -> bool:
-    return _answers_in_code(blueprint, work) or any(c.own for c in work.cells if c.role != "free")
+def _has_answers(master: Master, work: Work) -> bool:
+    return _answers_in_code(master, work) or any(c.own for c in work.cells if c.role != "free")
 
 
-def _answers_in_code(blueprint: Blueprint, work: Work) -> bool:
+def _answers_in_code(master: Master, work: Work) -> bool:
     own = (cell for cell in work.cells if cell.own and cell.kind == "code")
-    return any(c.role == "answer" or _asked_in(blueprint, c.text) for c in own)
+    return any(c.role == "answer" or _asked_in(master, c.text) for c in own)
 
 
-def _asked_in(blueprint: Blueprint, *sources: str) -> set[str]:
-    return {
-        name for text in sources for name in syntax.names_in(text).defines & blueprint.all_asked
-    }
+def _asked_in(master: Master, *sources: str) -> set[str]:
+    return {name for text in sources for name in syntax.names_in(text).defines & master.all_asked}
 
 
 def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found:
@@ -91,25 +90,25 @@ def _is_notebook(name: str, content: bytes) -> bool:
 
 
 def _from_notebook(
-    blueprint: Blueprint, content: bytes, siblings: list[Blueprint], has_its_name: bool
+    master: Master, content: bytes, siblings: Sequence[Master], has_its_name: bool
 ) -> Work | None:
     """None for a notebook that answers something else."""
     pieces = read_pieces(content)
-    likeness = resemblance(blueprint, pieces)
+    likeness = resemblance(master, pieces)
     if not has_its_name and any(resemblance(other, pieces) > likeness for other in siblings):
         return None
     tags = {piece.grade_id for piece in pieces} - {""}
-    ours = {slot.grade_id for slot in blueprint.slots}
+    ours = {slot.grade_id for slot in master.slots}
     # The instructor may have reworded every cell since this copy was fetched.
-    is_tagged = has_its_name and any(slot.grade_id in tags for slot in blueprint.answers)
+    is_tagged = has_its_name and any(slot.grade_id in tags for slot in master.answers)
     if likeness < _RESEMBLANCE and not is_tagged:
-        answers = _asked_in(blueprint, *(piece.text for piece in pieces))
+        answers = _asked_in(master, *(piece.text for piece in pieces))
         if not answers or (tags - ours and not has_its_name):
             return None
-    return rebuild(blueprint, pieces, match(blueprint, pieces))
+    return rebuild(master, pieces, match(master, pieces))
 
 
-def _scripts(blueprint: Blueprint, files: Files) -> list[str]:
+def _scripts(master: Master, files: Files) -> list[str]:
     """The Python files, less those that only help another or only try it out."""
     texts = {
         name: content.decode(errors="replace")
@@ -122,13 +121,13 @@ def _scripts(blueprint: Blueprint, files: Files) -> list[str]:
         for other in {modules.get(module, name) for module in syntax.imported_modules(text)} - {
             name
         }:
-            adds = _asked_in(blueprint, text) - _asked_in(blueprint, texts[other])
+            adds = _asked_in(master, text) - _asked_in(master, texts[other])
             lesser.add(other if adds else name)
     return [name for name in texts if name not in lesser]
 
 
-def _from_script(blueprint: Blueprint, content: bytes, neighbours: frozenset[str]) -> Work | None:
+def _from_script(master: Master, content: bytes, neighbours: frozenset[str]) -> Work | None:
     chunks = read_chunks(content)
-    if not _asked_in(blueprint, *(chunk.code for chunk in chunks)):
+    if not _asked_in(master, *(chunk.code for chunk in chunks)):
         return None
-    return lay_out(blueprint, chunks, neighbours)
+    return lay_out(master, chunks, neighbours)

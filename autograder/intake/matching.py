@@ -7,27 +7,28 @@ from collections import defaultdict
 from functools import cache
 
 from autograder import syntax
-from autograder.intake.pieces import Piece, squeezed
-from autograder.notebooks import Blueprint, Slot
+from autograder.intake.pieces import Piece
+from autograder.notebooks import Master, Slot
+from autograder.text import squeezed
 
 Matches = dict[Piece, Slot]
 ALIKE = 75  # Per cent.
 
 
-def match(blueprint: Blueprint, pieces: list[Piece]) -> Matches:
-    matches = _by_text_and_tags(blueprint, pieces)
+def match(master: Master, pieces: list[Piece]) -> Matches:
+    matches = _by_text_and_tags(master, pieces)
     for guess in (_by_names, _by_likeness, _by_names_anywhere, _by_position):
         taken = set(matches.values())
-        if open_slots := [slot for slot in blueprint.slots if slot not in taken]:
-            guess(blueprint, pieces, matches, open_slots)
+        if open_slots := [slot for slot in master.slots if slot not in taken]:
+            guess(master, pieces, matches, open_slots)
     return matches
 
 
-def resemblance(blueprint: Blueprint, pieces: list[Piece]) -> float:
+def resemblance(master: Master, pieces: list[Piece]) -> float:
     """The share of the instructor's own cells that are there word for word. Ids prove nothing."""
-    by_text = _indexes(blueprint)[0]
+    by_text = _indexes(master)[0]
     present = {slot for piece in pieces for slot in by_text.get(squeezed(piece.text), [])}
-    fixed = {slot for slot in blueprint.slots if slot.role != "answer"}
+    fixed = {slot for slot in master.slots if slot.role != "answer"}
     return len(present & fixed) / len(fixed) if fixed else 1
 
 
@@ -39,19 +40,19 @@ def likeness(text: str, slot: Slot) -> float:
 
 @cache
 def _indexes(
-    blueprint: Blueprint,
+    master: Master,
 ) -> tuple[dict[str, list[Slot]], dict[str, Slot], dict[str, Slot]]:
     by_text = defaultdict(list)
-    for slot in blueprint.slots:
+    for slot in master.slots:
         for text in {squeezed(slot.stub), squeezed(slot.source) * (slot.role != "answer")} - {""}:
             by_text[text].append(slot)
-    by_id = {slot.released["id"]: slot for slot in blueprint.slots if "id" in slot.released}
-    by_tag = {slot.grade_id: slot for slot in blueprint.slots if slot.grade_id}
+    by_id = {slot.released["id"]: slot for slot in master.slots if "id" in slot.released}
+    by_tag = {slot.grade_id: slot for slot in master.slots if slot.grade_id}
     return dict(by_text), by_id, by_tag
 
 
-def _by_text_and_tags(blueprint: Blueprint, pieces: list[Piece]) -> Matches:
-    by_text, by_id, by_tag = _indexes(blueprint)
+def _by_text_and_tags(master: Master, pieces: list[Piece]) -> Matches:
+    by_text, by_id, by_tag = _indexes(master)
     same_text = {piece: by_text.get(squeezed(piece.text), []) for piece in pieces}
     # Some tools number the cells anew, which makes one cell's id another's.
     agree = [
@@ -78,30 +79,26 @@ def _kept(slot: Slot, same: list[Slot]) -> bool:
     return slot.role == "answer" and all(other.role != "test" for other in same)
 
 
-def _by_names(
-    blueprint: Blueprint, pieces: list[Piece], matches: Matches, slots: list[Slot]
-) -> None:
+def _by_names(master: Master, pieces: list[Piece], matches: Matches, slots: list[Slot]) -> None:
     for slot in slots:
-        asked = blueprint.asked.get(slot)
+        asked = master.asked.get(slot)
         nearby = _between_neighbours(slot, pieces, matches) if asked else []
         if defining := [p for p in nearby if asked and asked & syntax.names_in(p.text).defines]:
             matches[defining[-1]] = slot
 
 
 def _by_names_anywhere(
-    blueprint: Blueprint, pieces: list[Piece], matches: Matches, slots: list[Slot]
+    master: Master, pieces: list[Piece], matches: Matches, slots: list[Slot]
 ) -> None:
     """An answer that lost both its tag and its place. A notebook from scratch keeps its order."""
     for slot in slots if matches else []:
-        if asked := blueprint.asked.get(slot, frozenset()) - blueprint.reused:
+        if asked := master.asked.get(slot, frozenset()) - master.reused:
             loose = [p for p in pieces if p not in matches]
             if defining := [p for p in loose if asked <= syntax.names_in(p.text).defines]:
                 matches[defining[0]] = slot
 
 
-def _by_likeness(
-    blueprint: Blueprint, pieces: list[Piece], matches: Matches, slots: list[Slot]
-) -> None:
+def _by_likeness(master: Master, pieces: list[Piece], matches: Matches, slots: list[Slot]) -> None:
     for slot in slots:
         if slot.role != "answer":
             loose = [p for p in pieces if p not in matches and p.kind == slot.kind]
@@ -110,12 +107,10 @@ def _by_likeness(
                 matches[best] = slot
 
 
-def _by_position(
-    blueprint: Blueprint, pieces: list[Piece], matches: Matches, slots: list[Slot]
-) -> None:
+def _by_position(master: Master, pieces: list[Piece], matches: Matches, slots: list[Slot]) -> None:
     for slot in slots:
         # Only right after its own prompt: in a notebook made from scratch, position says nothing.
-        if slot.role == "answer" and blueprint.slots[slot.position - 1] in matches.values():
+        if slot.role == "answer" and master.slots[slot.position - 1] in matches.values():
             nearby = _between_neighbours(slot, pieces, matches)
             if fitting := [p for p in nearby if p.kind == slot.kind and p.text.strip()]:
                 matches[fitting[0]] = slot

@@ -4,22 +4,22 @@ import ast
 
 from autograder import syntax
 from autograder.intake.work import Cell, Work
-from autograder.notebooks import Blueprint
+from autograder.notebooks import Master
 
 
-def settle(blueprint: Blueprint, work: Work, ranks: dict[Cell, int]) -> None:
+def settle(master: Master, work: Work, ranks: dict[Cell, int]) -> None:
     """`ranks` gives the place of each cell in the notebook as it was handed in."""
-    _silence_replaced_stubs(blueprint, work)
+    _silence_replaced_stubs(master, work)
     _borrow_from_skipped(work)
     code = [cell for cell in work.cells if cell.kind == "code" and cell.runs]
     if not any("import *" in cell.text for cell in code):  # Then nobody knows what is defined.
-        _Hoisting(blueprint, work, ranks, code).run()
+        _Hoisting(master, work, ranks, code).run()
 
 
-def _silence_replaced_stubs(blueprint: Blueprint, work: Work) -> None:
+def _silence_replaced_stubs(master: Master, work: Work) -> None:
     """A stub must not overwrite the answer that the student wrote in another cell."""
     own = {n for cell in work.cells if cell.own and cell.kind == "code" for n in _defines(cell)}
-    replaced = {slot for slot, asked in blueprint.asked.items() if (asked - blueprint.reused) & own}
+    replaced = {slot for slot, asked in master.asked.items() if (asked - master.reused) & own}
     for cell in list(work.cells):
         if cell.slot in replaced and not cell.own:
             cell.runs, cell.found = False, False
@@ -59,14 +59,14 @@ class _Hoisting:
     """Moves a cell up when an earlier one needs a name that only it defines."""
 
     def __init__(
-        self, blueprint: Blueprint, work: Work, ranks: dict[Cell, int], code: list[Cell]
+        self, master: Master, work: Work, ranks: dict[Cell, int], code: list[Cell]
     ) -> None:
-        self.blueprint, self.work, self.ranks = blueprint, work, ranks
+        self.master, self.work, self.ranks = master, work, ranks
         self.waiting = dict.fromkeys(code)
         self.defined: set[str] = set()
         self.definers: dict[str, list[Cell]] = {}
         for cell in code:
-            for name in _defines(cell) - blueprint.reused:
+            for name in _defines(cell) - master.reused:
                 self.definers.setdefault(name, []).append(cell)
 
     def run(self) -> None:
@@ -79,8 +79,8 @@ class _Hoisting:
 
     def _needs(self, cell: Cell) -> frozenset[str]:
         needs = syntax.names_in(cell.text).needs
-        if cell.slot and (question := self.blueprint.question_of.get(cell.slot)):
-            needs |= self.blueprint.asked[question]
+        if cell.slot and (question := self.master.question_of.get(cell.slot)):
+            needs |= self.master.asked[question]
         return needs
 
     def _supply(self, name: str, user: Cell, path: list[Cell]) -> list[Cell] | None:

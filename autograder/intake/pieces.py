@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.model import Json
+from autograder.notebooks import text_of
 
 MAX_CELLS = 3000
 MAX_STATEMENTS = 10_000  # At the top level of a script.
@@ -77,15 +78,3 @@ def _piece(cell: Json) -> Piece:
 def _part(parent: Any, key: str, kind: type) -> Any:
     value = parent.get(key) if isinstance(parent, dict) else None
     return value if isinstance(value, kind) else kind()
-
-
-def text_of(value: Any) -> str:
-    """A notebook's text, which is a string or a list of lines."""
-    lines = value if isinstance(value, list) else [value]
-    text = "".join(line for line in lines if isinstance(line, str))
-    return text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
-
-
-def squeezed(text: str) -> str:
-    """`text` without the blank lines and trailing spaces that editors add and remove."""
-    return "\n".join(filter(None, map(str.rstrip, text.splitlines())))

@@ -7,13 +7,14 @@ from itertools import pairwise
 from autograder import syntax
 from autograder.intake.matching import ALIKE, Matches, likeness
 from autograder.intake.ordering import settle
-from autograder.intake.pieces import Piece, squeezed
+from autograder.intake.pieces import Piece
 from autograder.intake.work import Cell, Work
-from autograder.notebooks import Blueprint, Slot
+from autograder.notebooks import Master, Slot
+from autograder.text import squeezed
 
 
-def rebuild(blueprint: Blueprint, pieces: list[Piece], matches: Matches) -> Work:
-    builder = _Builder(blueprint)
+def rebuild(master: Master, pieces: list[Piece], matches: Matches) -> Work:
+    builder = _Builder(master)
     following: dict[Slot | None, list[Piece]] = defaultdict(list)
     slot = None
     for piece in pieces:
@@ -21,7 +22,7 @@ def rebuild(blueprint: Blueprint, pieces: list[Piece], matches: Matches) -> Work
         following[slot].append(piece)
     for piece in following[None]:
         builder.add(piece)
-    for slot in blueprint.slots:
+    for slot in master.slots:
         builder.fill(slot, following[slot], [p for p in following[slot] if p in matches])
     order = [slot.position for piece in pieces if (slot := matches.get(piece))]
     if any(later < earlier for earlier, later in pairwise(order)):
@@ -32,13 +33,13 @@ def rebuild(blueprint: Blueprint, pieces: list[Piece], matches: Matches) -> Work
         )
     handed_in = {piece: number for number, piece in enumerate(pieces)}
     ranks = {cell: handed_in[piece] for cell, piece in builder.origins.items()}
-    settle(blueprint, builder.work, ranks)
+    settle(master, builder.work, ranks)
     return builder.work
 
 
 class _Builder:
-    def __init__(self, blueprint: Blueprint) -> None:
-        self.blueprint = blueprint
+    def __init__(self, master: Master) -> None:
+        self.master = master
         self.work = Work([], [])
         self.origins: dict[Cell, Piece] = {}
 
@@ -106,7 +107,7 @@ class _Builder:
     def _is_own(self, statement: ast.stmt, slot: Slot) -> bool:
         new = syntax.defined_by(statement) - syntax.names_in(slot.source).defines
         declares = isinstance(statement, syntax.Definition | syntax.Import)
-        return bool(new if declares else new & self.blueprint.all_asked)
+        return bool(new if declares else new & self.master.all_asked)
 
     def _append(self, cell: Cell, piece: Piece | None) -> None:
         if self.work.cells and _are_halves(first := self.work.cells[-1], cell):

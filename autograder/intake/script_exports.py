@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from autograder import syntax
 from autograder.intake.scripts import Chunk
-from autograder.notebooks import Blueprint, Slot
+from autograder.notebooks import Master, Slot
 
 
-def without_instructors(blueprint: Blueprint, chunks: list[Chunk]) -> list[Chunk]:
+def without_instructors(master: Master, chunks: list[Chunk]) -> list[Chunk]:
     """Each of the instructor's cells leaves only a landmark: a chunk with `given` and no code."""
-    kept = list(_without_prose(blueprint, _without_code(blueprint, chunks)))
+    kept = list(_without_prose(master, _without_code(master, chunks)))
     return [chunk for chunk in kept if chunk.text or chunk.given or chunk is kept[-1]]
 
 
-def _without_code(blueprint: Blueprint, chunks: list[Chunk]) -> Iterator[Chunk]:
-    given = [slot for slot in blueprint.slots if slot.kind == "code" and slot.role != "answer"]
-    own = {shape for slot in blueprint.answers for shape in _shapes(slot.source)}
+def _without_code(master: Master, chunks: list[Chunk]) -> Iterator[Chunk]:
+    given = [slot for slot in master.slots if slot.kind == "code" and slot.role != "answer"]
+    own = {shape for slot in master.answers for shape in _shapes(slot.source)}
     whole = _whole_cells([s for s in given if not own.issuperset(_shapes(s.stub))], chunks)
     fixed = {shape: s for s in given if s.role != "free" for shape in _shapes(s.stub)}
     skipped = [chunk for chunk, slot in whole.items() if slot.skipped]
@@ -34,9 +34,9 @@ def _without_code(blueprint: Blueprint, chunks: list[Chunk]) -> Iterator[Chunk]:
         yield Chunk(chunk.comments, "" if stray or chunk in whole else chunk.code, whole.get(chunk))
 
 
-def _without_prose(blueprint: Blueprint, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+def _without_prose(master: Master, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
     homes: dict[str, set[Slot]] = {}
-    for slot in blueprint.slots:
+    for slot in master.slots:
         for words in filter(None, map(_words, slot.stub.splitlines())):
             homes.setdefault(words, set()).add(slot)
     for chunk in chunks:

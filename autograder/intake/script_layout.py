@@ -8,33 +8,33 @@ from autograder.intake.script_exports import without_instructors
 from autograder.intake.script_order import running_order
 from autograder.intake.scripts import Chunk
 from autograder.intake.work import Cell, Work
-from autograder.notebooks import Blueprint, Slot
+from autograder.notebooks import Master, Slot
 
 _UNPLACED = "*No comment could be placed here. The answer may be elsewhere in the script.*"
 
 
-def lay_out(blueprint: Blueprint, chunks: list[Chunk], neighbours: frozenset[str]) -> Work:
-    chunks = _for_this_assignment(blueprint, without_instructors(blueprint, chunks), neighbours)
-    places = _places(blueprint, chunks)
-    cells = {slot: Cell.of(slot, found=slot.role != "answer") for slot in blueprint.slots}
+def lay_out(master: Master, chunks: list[Chunk], neighbours: frozenset[str]) -> Work:
+    chunks = _for_this_assignment(master, without_instructors(master, chunks), neighbours)
+    places = _places(master, chunks)
+    cells = {slot: Cell.of(slot, found=slot.role != "answer") for slot in master.slots}
     loose = Cell("code", "", own=True)  # For a notebook with no code answer.
     homes = {chunk: cells[slot] if (slot := places[chunk]) else loose for chunk in chunks}
     written = [chunk for chunk in chunks if chunk.text]
     for home in dict.fromkeys(homes[chunk] for chunk in written):
         home.text = "\n".join(chunk.text for chunk in written if homes[chunk] is home).strip()
         home.own = home.found = home.runs = True
-    _place_comments(blueprint, chunks, places, cells)
-    script = running_order(blueprint, homes, cells)
+    _place_comments(master, chunks, places, cells)
+    script = running_order(master, homes, cells)
     shown = [*cells.values(), *([loose] if loose.text else [])]
-    return Work(shown, [], script, _doubts(blueprint, chunks))
+    return Work(shown, [], script, _doubts(master, chunks))
 
 
 def _has_landmarks(chunks: list[Chunk]) -> bool:
     return any(chunk.given and chunk.given.role == "test" for chunk in chunks)
 
 
-def _doubts(blueprint: Blueprint, chunks: list[Chunk]) -> list[str]:
-    counts = Counter(name for names in blueprint.asked.values() for name in names)
+def _doubts(master: Master, chunks: list[Chunk]) -> list[str]:
+    counts = Counter(name for names in master.asked.values() for name in names)
     shared = sorted({name for chunk in chunks for name in chunk.names.defines if counts[name] > 1})
     if not shared or _has_landmarks(chunks):
         return []
@@ -42,13 +42,13 @@ def _doubts(blueprint: Blueprint, chunks: list[Chunk]) -> list[str]:
 
 
 def _for_this_assignment(
-    blueprint: Blueprint, chunks: list[Chunk], neighbours: frozenset[str]
+    master: Master, chunks: list[Chunk], neighbours: frozenset[str]
 ) -> list[Chunk]:
     """Leave out what answers the rest of the group, unless something here needs it."""
     foreign, theirs = set(neighbours), set()
     for chunk in chunks:
         defines, needs = chunk.names.defines, chunk.names.needs
-        if (defines | needs) & foreign and not (defines | needs) & blueprint.all_asked:
+        if (defines | needs) & foreign and not (defines | needs) & master.all_asked:
             theirs.add(chunk)
             foreign |= defines
         else:
@@ -62,10 +62,10 @@ def _for_this_assignment(
     return kept[::-1]
 
 
-def _places(blueprint: Blueprint, chunks: list[Chunk]) -> dict[Chunk, Slot | None]:
+def _places(master: Master, chunks: list[Chunk]) -> dict[Chunk, Slot | None]:
     """A statement goes to the question whose name it defines, a helper to the one that follows."""
-    answers = [slot for slot in blueprint.answers if slot.kind == "code"]
-    named = _named_questions(blueprint, chunks, answers)
+    answers = [slot for slot in master.answers if slot.kind == "code"]
+    named = _named_questions(master, chunks, answers)
     upcoming = None
     for chunk in reversed(chunks):
         is_helper = any(isinstance(s, syntax.Definition) for s in syntax.statements(chunk.code))
@@ -77,7 +77,7 @@ def _places(blueprint: Blueprint, chunks: list[Chunk]) -> dict[Chunk, Slot | Non
 
 
 def _named_questions(
-    blueprint: Blueprint, chunks: list[Chunk], answers: list[Slot]
+    master: Master, chunks: list[Chunk], answers: list[Slot]
 ) -> dict[Chunk, Slot | None]:
     """A name that several questions ask for answers each in turn, or the one that it stands at."""
     named: dict[Chunk, Slot | None] = {}
@@ -86,8 +86,8 @@ def _named_questions(
     reached = -1
     for chunk in chunks:
         reached = chunk.given.position if chunk.given else reached
-        names = chunk.names.defines & blueprint.all_asked
-        asking = [slot for slot in answers if blueprint.asked[slot] & names]
+        names = chunk.names.defines & master.all_asked
+        asking = [slot for slot in answers if master.asked[slot] & names]
         ahead = [slot for slot in asking if slot.position >= reached]
         if not (has_landmarks or names & chunk.names.needs):
             ahead = [slot for slot in ahead if not any((slot, name) in given for name in names)]
@@ -99,13 +99,13 @@ def _named_questions(
 
 
 def _place_comments(
-    blueprint: Blueprint,
+    master: Master,
     chunks: list[Chunk],
     places: dict[Chunk, Slot | None],
     cells: dict[Slot, Cell],
 ) -> None:
     """Give a written question the comments that name it, or else those after the code before it."""
-    written = [slot for slot in blueprint.answers if slot.kind != "code"]
+    written = [slot for slot in master.answers if slot.kind != "code"]
     named, nearby = defaultdict(list), defaultdict(list)
     reached = -1
     for chunk in chunks:

@@ -3,31 +3,29 @@
 from autograder import syntax
 from autograder.intake.scripts import Chunk
 from autograder.intake.work import Cell, Statement
-from autograder.notebooks import Blueprint, Slot
+from autograder.notebooks import Master, Slot
 
 
 def running_order(
-    blueprint: Blueprint, homes: dict[Chunk, Cell], cells: dict[Slot, Cell]
+    master: Master, homes: dict[Chunk, Cell], cells: dict[Slot, Cell]
 ) -> list[Statement]:
     """The setup, the script, then the tests, but for the cells that cannot wait so long."""
-    schedule = _Schedule(blueprint, homes, cells)
+    schedule = _Schedule(master, homes, cells)
     for chunk, home in homes.items():
         if chunk.given:
             schedule.reach_given(chunk.given)
         elif chunk.code:
             schedule.reach_own(chunk, home)
     schedule.statements.append(Statement(list(homes.values())[-1], ""))  # Shows open figures.
-    schedule.catch_up(len(blueprint.slots))
+    schedule.catch_up(len(master.slots))
     return schedule.statements
 
 
 class _Schedule:
-    def __init__(
-        self, blueprint: Blueprint, homes: dict[Chunk, Cell], cells: dict[Slot, Cell]
-    ) -> None:
-        self.blueprint, self.cells = blueprint, cells
+    def __init__(self, master: Master, homes: dict[Chunk, Cell], cells: dict[Slot, Cell]) -> None:
+        self.master, self.cells = master, cells
         self.statements: list[Statement] = []
-        self.waiting = [s for s in blueprint.slots if s.kind == "code" and s.role != "answer"]
+        self.waiting = [s for s in master.slots if s.kind == "code" and s.role != "answer"]
         self.promised = {name for chunk in homes for name in chunk.names.defines}
         self.defined: set[str] = set()
         self.needed: set[str] = set()
@@ -38,7 +36,7 @@ class _Schedule:
         """Run the cells that depend on no answer, and that the script does not place itself."""
         later: set[str] = set()
         began = False
-        for slot in self.blueprint.slots:
+        for slot in self.master.slots:
             began |= slot.role == "answer" and slot.kind == "code"
             if slot in self.waiting and slot.role != "test":
                 names = syntax.names_in(slot.source)
@@ -54,7 +52,7 @@ class _Schedule:
             return
         if slot.role != "test":
             self._run(slot)
-        elif not self.blueprint.judged and self._is_ready(slot):
+        elif not self.master.judged and self._is_ready(slot):
             self.catch_up(slot.position + 1)
 
     def _is_ready(self, test: Slot) -> bool:
@@ -65,7 +63,7 @@ class _Schedule:
 
     def reach_own(self, chunk: Chunk, home: Cell) -> None:
         if question := home.slot:
-            asked = chunk.names.defines & self.blueprint.asked[question]
+            asked = chunk.names.defines & self.master.asked[question]
             if any(self.answered.get(n, question).position < question.position for n in asked):
                 self.catch_up(question.position)  # An earlier answer is about to be overwritten.
             self.answered |= dict.fromkeys(asked, question)

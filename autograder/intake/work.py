@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.intake.pieces import squeezed
 from autograder.model import Json
 from autograder.notebooks import Slot
+from autograder.text import squeezed
 
 
 @dataclass(eq=False)

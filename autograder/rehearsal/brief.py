@@ -1,6 +1,5 @@
 """What a student's computer may know about an assignment. `release` puts it by the notebooks."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
@@ -8,10 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from autograder.errors import UserError
-from autograder.model import Json, Limits, Master
-from autograder.notebooks import Blueprint, grading_of, read_notebook
-
-BRIEF_FILE = ".autograder.json"
+from autograder.model import Json, Limits
+from autograder.notebooks import Master, grading_of, read_notebook
 
 
 @dataclass(frozen=True)
@@ -23,12 +20,12 @@ class Released:
     asked: dict[str, list[str]] = field(default_factory=dict)  # By the id of an answer cell.
     titles: dict[str, str] = field(default_factory=dict)  # By the id of a graded cell.
 
-    def blueprint(self) -> Blueprint:
+    def master(self) -> Master:
         source = self.notebook | {"cells": list(map(self._stand_in, self.notebook["cells"]))}
-        blueprint = Blueprint(Master(self.name, source, self.notebook))
+        master = Master(self.name, source, self.notebook)
         # Some of the names are mentioned only by hidden tests, so they cannot be worked out here.
-        blueprint.asked = {slot: slot.defines for slot in blueprint.answers}
-        return blueprint
+        master.asked = {slot: slot.defines for slot in master.answers}
+        return master
 
     def _stand_in(self, cell: Json) -> Json:
         names = self.asked.get(grading_of(cell).get("grade_id", ""))
@@ -65,7 +62,3 @@ class Brief:
 
     def supplies(self, name: str) -> bool:
         return name in self.provided or any(fnmatchcase(name, pattern) for pattern in self.data)
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from autograder.errors import UserError
+from autograder.files import write_files
 from autograder.intake.work import Statement, Work
 from autograder.model import Files
 from autograder.quick_import import nbgrader_ready
-from autograder.sandbox.scratch import write_files
-from autograder.sandbox.supervisor import POLL_SECONDS, WAITING_FACTOR
+from autograder.sandbox.host.supervisor import POLL_SECONDS, WAITING_FACTOR
 
 with nbgrader_ready():
     from jupyter_client.kernelspec import KernelSpecManager

@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython import get_ipython
 
-from autograder.sandbox.shell import Shell
+from autograder.sandbox.guest.shell import Shell
 
 holding_figures = False  # A script's figures stay open from one statement to the next.
 

@@ -9,15 +9,17 @@ from pathlib import Path
 from traitlets.config import Config
 
 from autograder import syntax
-from autograder.course import IGNORED, Course
+from autograder.course import Course
+from autograder.course.folders import IGNORED
+from autograder.course.submissions import MAX_MB, HandIn, read_submission
 from autograder.errors import UserError
+from autograder.files import MANIFEST_FILE, checksum, overlay
 from autograder.intake.finding import Found, find_work
-from autograder.intake.folder import MAX_MB, Upload, read_submission
 from autograder.intake.work import Statement, Work
-from autograder.model import Files, Submission, overlay
-from autograder.notebooks import Blueprint, Slot
+from autograder.model import Files, Submission
+from autograder.notebooks import Master, Slot
 from autograder.rehearsal import kernel
-from autograder.rehearsal.brief import BRIEF_FILE, Brief, checksum
+from autograder.rehearsal.brief import Brief
 from autograder.rehearsal.kernel import Outcome
 
 _UNWRITTEN = "NotImplementedError"
@@ -41,9 +43,9 @@ def try_out(path: Path) -> Trial:
         raise UserError(f"There is no file {path.name} in {path.parent.resolve()}.")
     if path.stat().st_size > MAX_MB * 2**20:
         raise UserError(f"{path.name} is larger than the {MAX_MB} MB that can be handed in.")
-    if (beside := path.with_name(BRIEF_FILE)).exists():
+    if (beside := path.with_name(MANIFEST_FILE)).exists():
         return _Rehearsal(path, Brief.read(beside)).run()
-    missing = f"{BRIEF_FILE}, which came with the assignment, is not beside {path.name}"
+    missing = f"{MANIFEST_FILE}, which came with the assignment, is not beside {path.name}"
     if path.suffix.lower() != ".ipynb":
         raise UserError(f"{missing}. Put your file in the assignment's folder.")
     trial = _Rehearsal(path, Brief.guess(path)).run()
@@ -54,22 +56,20 @@ def try_out(path: Path) -> Trial:
 class _Rehearsal:
     def __init__(self, path: Path, brief: Brief) -> None:
         self.name, self.brief = path.name, brief
-        self.blueprints = [released.blueprint() for released in brief.notebooks]
+        self.masters = [released.master() for released in brief.notebooks]
         self.folder = _read_folder(path.parent.resolve(), brief)
         self.files = overlay(self.folder.files, {self.name: path.read_bytes()})
         self.titles: dict[str, str] = {}
 
     def run(self) -> Trial:
-        finds = [self._find(each, {self.name: self.files[self.name]}) for each in self.blueprints]
+        finds = [self._find(each, {self.name: self.files[self.name]}) for each in self.masters]
         if not any(found.work for found in finds):
-            names = " or ".join(f"{blueprint.name}.ipynb" for blueprint in self.blueprints)
+            names = " or ".join(f"{master.name}.ipynb" for master in self.masters)
             causes = [flag for found in finds for flag in found.flags]
             raise UserError(causes[0] if causes else f"{self.name} answers nothing in {names}.")
         checks: list[Check] = []
         warnings = list(self.folder.flags)
-        for released, blueprint, found in zip(
-            self.brief.notebooks, self.blueprints, finds, strict=True
-        ):
+        for released, master, found in zip(self.brief.notebooks, self.masters, finds, strict=True):
             if work := found.work:
                 self.titles = released.titles
                 run = kernel.run(work, self.files, self.brief.cpu_seconds)
@@ -78,11 +78,11 @@ class _Rehearsal:
                 warnings += self._troubles(run.outcomes)
                 warnings += self._unanswered(work)
                 warnings += self._file_warnings(work, run.read)
-                warnings += self._rivals(blueprint)
+                warnings += self._rivals(master)
         return Trial(checks, list(dict.fromkeys(warnings)))
 
-    def _find(self, blueprint: Blueprint, files: Files) -> Found:
-        return find_work(blueprint, files, self.blueprints, frozenset(self.brief.neighbours))
+    def _find(self, master: Master, files: Files) -> Found:
+        return find_work(master, files, self.masters, frozenset(self.brief.neighbours))
 
     def _title(self, slot: Slot) -> str:
         return self.titles.get(slot.grade_id) or f"`{slot.grade_id}`"
@@ -133,9 +133,9 @@ class _Rehearsal:
         for path in sorted(_outside_files(work)):
             yield f"{path} is on your computer only. Keep it beside your work, and hand it in too."
 
-    def _rivals(self, blueprint: Blueprint) -> Iterator[str]:
+    def _rivals(self, master: Master) -> Iterator[str]:
         own = {name: file for name, file in self.files.items() if not self.brief.supplies(name)}
-        found = self._find(blueprint, own)
+        found = self._find(master, own)
         if found.work and found.name != self.name:
             yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
         yield from (f"If you hand in the whole folder: {flag}" for flag in found.flags)
@@ -145,7 +145,7 @@ def _read_folder(folder: Path, brief: Brief) -> Submission:
     """As grading reads it. Data sets and a virtual environment do not count towards its limits."""
     environments = [path.parent.name for path in folder.glob("*/pyvenv.cfg")]
     config = Config({"CourseDirectory": {"ignore": [*IGNORED, *environments, *brief.data]}})
-    own = read_submission(Course(config, folder), Upload("", folder))
+    own = read_submission(Course(config, folder), HandIn("", folder))
     data = {path.name: path.read_bytes() for name in brief.data for path in folder.glob(name)}
     return replace(own, files=own.files | data)
 

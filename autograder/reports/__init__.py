@@ -1,1 +1,1 @@
-"""What people read after grading: feedback, the class report and exports."""
+"""The pages that people read after grading: feedback and the class report."""

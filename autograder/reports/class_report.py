@@ -10,15 +10,16 @@ from statistics import fmean, median
 from urllib.parse import quote
 
 from autograder.course import Course
+from autograder.course.assignments import released_masters
 from autograder.errors import UserError
-from autograder.grading.gradebook import api, open_gradebook
-from autograder.grading.penalties import apply_penalties
-from autograder.grading.store import load_results
+from autograder.gradebook.connection import api, open_gradebook
+from autograder.gradebook.penalties import apply_penalties
+from autograder.gradebook.standings import GroupStanding, Standing, group_standings, standings
+from autograder.gradebook.store import load_results
 from autograder.model import Mark, Result
+from autograder.notebooks import Master
 from autograder.reports import pages
-from autograder.reports.feedback_page import State, state_of
-from autograder.reports.outline import Outline, outlines
-from autograder.reports.standings import GroupStanding, Standing, group_standings, standings
+from autograder.reports.feedback_page import State, questions_of, state_of
 
 MOST = 0.8  # A question is singled out when this share of the class earns under half its points,
 ENOUGH = 5  # if that makes at least this many students.
@@ -96,7 +97,7 @@ class Section:
     """The part of the report about one assignment."""
 
     def __init__(
-        self, name: str, table: dict[str, Standing], results: dict[str, Result], of: list[Outline]
+        self, name: str, table: dict[str, Standing], results: dict[str, Result], of: list[Master]
     ) -> None:
         self.name, self.title = name, of[0].title if len(of) == 1 else name
         self.everyone = list(table.values())
@@ -107,7 +108,7 @@ class Section:
         self.attention: dict[str, list[str]] = defaultdict(list)  # Students, by reason.
         self.repairs: dict[str, list[str]] = defaultdict(list)
         self._mistakes: dict[tuple[str, str], CommonMistake] = {}
-        self._outlines = of
+        self._masters = of
         for one in self.graded:
             self._add(one, results.get(one.student) or Result(one.student, ()))
         for one in self.everyone:
@@ -124,11 +125,11 @@ class Section:
 
     def _add(self, standing: Standing, result: Result) -> None:
         marks = {(n.name, mark.grade_id): mark for n in result.notebooks for mark in n.marks}
-        for outline in self._outlines:
-            for question in outline.own(standing.questions):
-                if (key := (outline.name, question.cell)) not in self.questions:
-                    prefix = f"{outline.name}: " if len(self._outlines) > 1 else ""
-                    title = prefix + outline.title_of(question.cell)
+        for master in self._masters:
+            for question in questions_of(master, standing):
+                if (key := (master.name, question.cell)) not in self.questions:
+                    prefix = f"{master.name}: " if len(self._masters) > 1 else ""
+                    title = prefix + master.title_of(question.cell)
                     self.questions[key] = Tally(title, question.points)
                 tally, mark = self.questions[key], marks.get(key)
                 tally.states[state_of(question, mark)] += 1
@@ -174,7 +175,9 @@ def _sections(course: Course, gradebook: api.Gradebook, names: list[str]) -> Ite
         apply_penalties(course, gradebook, name)
         table = standings(course, gradebook, name)
         if any(one.handed_in for one in table.values()):
-            yield Section(name, table, load_results(gradebook, name), outlines(course, name))
+            yield Section(
+                name, table, load_results(gradebook, name), released_masters(course, name)
+            )
 
 
 def _links(course: Course, section: Section, start: Path) -> dict[str, dict[str, str]]:

@@ -1,5 +1,7 @@
 """Writing a class's feedback pages, ready for `nbgrader release_feedback`."""
 
+import base64
+import mimetypes
 import multiprocessing
 import os
 import secrets
@@ -10,20 +12,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course import Course, is_chosen
+from autograder.course import Course
+from autograder.course.assignments import released_masters
+from autograder.course.folders import is_chosen
 from autograder.errors import UserError
-from autograder.grading.gradebook import open_gradebook
-from autograder.grading.penalties import apply_penalties
+from autograder.files import SECRET_FILE, TIMESTAMP_FILE
+from autograder.gradebook.connection import open_gradebook
+from autograder.gradebook.penalties import apply_penalties
+from autograder.gradebook.standings import Standing, standings
+from autograder.gradebook.store import load_results
 from autograder.grading.pool import cores
-from autograder.grading.store import load_results
-from autograder.intake.folder import SECRET_FILE, printable
-from autograder.intake.times import TIMESTAMP_FILE, course_zone
-from autograder.model import Result
-from autograder.notebooks import read_notebook
+from autograder.model import Json, Result
+from autograder.notebooks import Master, read_notebook
 from autograder.reports import pages
 from autograder.reports.feedback_page import FeedbackPage, is_ours
-from autograder.reports.outline import Outline, outlines
-from autograder.reports.standings import Standing, standings
+from autograder.text import printable
 
 _BATCH = 25  # Students. A process pays for itself after about this many.
 
@@ -79,10 +82,12 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
         )
     chosen = [one for student, one in table.items() if is_chosen(student, patterns)]
     graded = [one for one in chosen if one.status in ("unmarked", "marked")]
-    notebooks = outlines(course, assignment) if graded else []
+    notebooks = released_masters(course, assignment) if graded else []
+    cells = [cell for master in notebooks for cell in master.release["cells"]]
+    pictures = released_pictures(course.folder("release", assignment), cells)
     return Feedback(
         assignment,
-        _on_all_cores(_Writer(course, assignment, notebooks, results), graded),
+        _on_all_cores(_Writer(course, assignment, notebooks, pictures, results), graded),
         unmarked=[one.student for one in chosen if one.status == "unmarked"],
         ungraded=[one.student for one in chosen if one.status == "ungraded"],
     )
@@ -92,7 +97,8 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
 class _Writer:
     course: Course
     assignment: str
-    outlines: list[Outline]
+    masters: list[Master]
+    pictures: dict[str, str]
     results: dict[str, Result]
 
     def write(self, standing: Standing) -> list[Path]:
@@ -102,8 +108,8 @@ class _Writer:
         )
         self._address(graded, target)
         written = [
-            self._save(target / f"{outline.name}.html", self._page(outline, standing, graded))
-            for outline in self.outlines
+            self._save(target / f"{master.name}.html", self._page(master, standing, graded))
+            for master in self.masters
         ]
         if self.course.setting("CourseDirectory.groupshared", False):
             for folder in (target, target.parent):
@@ -111,15 +117,15 @@ class _Writer:
                     folder.chmod(folder.stat().st_mode | 0o2770)
         return written
 
-    def _page(self, outline: Outline, standing: Standing, graded: Path) -> bytes:
-        path = graded / f"{outline.name}.ipynb"
+    def _page(self, master: Master, standing: Standing, graded: Path) -> bytes:
+        path = graded / f"{master.name}.ipynb"
         # Stock nbgrader saves nothing for a notebook that was not handed in.
-        cells = read_notebook(path)["cells"] if path.is_file() else outline.cells
+        cells = read_notebook(path)["cells"] if path.is_file() else master.release["cells"]
         result = self.results.get(standing.student)
         # A stored result is out of date once stock nbgrader has graded the work again.
         notebooks = result.notebooks if result and any(map(is_ours, cells)) else ()
-        marks = next((one.marks for one in notebooks if one.name == outline.name), ())
-        return FeedbackPage(outline, standing, marks).render(cells, course_zone(self.course))
+        marks = next((one.marks for one in notebooks if one.name == master.name), ())
+        return FeedbackPage(master, self.pictures, standing, marks).render(cells, self.course.zone)
 
     def _address(self, graded: Path, target: Path) -> None:
         """nbgrader returns a page by these two files, and stops the whole class if one is absent.
@@ -151,3 +157,15 @@ _inherited: list[_Writer] = []  # Filled only in a worker.
 
 def _write(standing: Standing) -> list[Path]:
     return _inherited[0].write(standing)
+
+
+def released_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
+    """Data URLs for the released images that the prose names."""
+    prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    pictures: dict[str, str] = {}
+    for path in folder.rglob("*"):
+        name, mime = path.relative_to(folder).as_posix(), mimetypes.guess_type(path)[0] or ""
+        if mime.startswith("image/") and name in prose:
+            url = f"data:{mime};base64,{base64.b64encode(path.read_bytes()).decode()}"
+            pictures |= {name: url, f"./{name}": url}
+    return pictures

@@ -7,16 +7,15 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from autograder.gradebook.standings import Question, Standing
 from autograder.grading.marking import NO_RESPONSE
-from autograder.intake.pieces import squeezed, text_of
-from autograder.intake.times import show_time
 from autograder.model import Finding, Json, Mark
-from autograder.notebooks import grading_of
+from autograder.notebooks import Master, grading_of, text_of
 from autograder.reports import markup, pages
-from autograder.reports.outline import Outline
-from autograder.reports.standings import Question, Standing
+from autograder.text import squeezed
+from autograder.times import show_time
 
-Kind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
+BlockKind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
 State = Literal["right", "partly", "wrong", "blank", "waiting", "optional"]
 
 
@@ -35,7 +34,7 @@ class Verdict:
 class Block:
     """One cell on the page."""
 
-    kind: Kind
+    kind: BlockKind
     body: Markup
     outputs: tuple[Markup, ...] = ()
     verdict: Verdict | None = None
@@ -43,15 +42,19 @@ class Block:
 
 
 class FeedbackPage:
-    def __init__(self, outline: Outline, standing: Standing, marks: tuple[Mark, ...]) -> None:
+    def __init__(
+        self, master: Master, pictures: dict[str, str], standing: Standing, marks: tuple[Mark, ...]
+    ) -> None:
         """`marks` is empty for work that stock nbgrader graded."""
-        self.outline, self.standing = outline, standing
-        self.comments = standing.comments.get(outline.name, {})
+        self.master, self.pictures, self.standing = master, pictures, standing
+        self.slots = {slot.grade_id: slot for slot in master.slots if slot.grade_id}
+        self.released_texts = {cell["source"].strip() for cell in master.release["cells"]}
+        self.comments = standing.comments.get(master.name, {})
         self.notice = _common_cause(marks)
         by_id = {mark.grade_id: mark for mark in marks}
         self.verdicts = {
             question.cell: self._verdict(question, by_id.get(question.cell))
-            for question in outline.own(standing.questions)
+            for question in questions_of(master, standing)
         }
         # Grading's own comments repeat what the verdicts say.
         self.said = {f.message for m in marks if m.status == "unclear" for f in m.findings}
@@ -61,7 +64,7 @@ class FeedbackPage:
         standing, questions = self.standing, [v.question for v in self.verdicts.values()]
         return pages.render(
             "feedback.html",
-            title=self.outline.title,
+            title=self.master.title,
             standing=standing,
             submitted=standing.submitted and show_time(standing.submitted, zone),
             waiting=fsum(q.points for q in standing.questions if q.score is None),
@@ -75,7 +78,7 @@ class FeedbackPage:
         answered = mark and mark.status == "unclear" and question.settled
         findings = mark.findings if mark and not answered and not self.notice else ()
         by_marker = bool(mark and mark.score is not None and mark.score != question.score)
-        title = self.outline.title_of(question.cell)
+        title = self.master.title_of(question.cell)
         return Verdict(question, title, state_of(question, mark), findings, by_marker)
 
     def _blocks(self, cells: list[Json]) -> Iterator[Block]:
@@ -88,18 +91,19 @@ class FeedbackPage:
         for grade_id, verdict in unplaced.items():
             yield Block("test", Markup(), (), verdict, self.comments.get(grade_id, ""))
 
-    def _content(self, cell: Json) -> tuple[Kind, Markup, tuple[Markup, ...]]:
+    def _content(self, cell: Json) -> tuple[BlockKind, Markup, tuple[Markup, ...]]:
         """The instructor's cells in `autograded/` may hold secrets, so their text is not used."""
         grade_id = grading_of(cell).get("grade_id", "")
-        grading = self.outline.grading.get(grade_id) or grading_of(cell)
-        untouched = self.outline.holds(cell["source"])
+        slot = self.slots.get(grade_id)
+        grading = grading_of(slot.cell if slot else cell)
+        untouched = cell["source"].strip() in self.released_texts
         if grading.get("solution") and untouched and self.notice:
             return "code", Markup(), ()  # A stub stands in for work that could not be read.
         if grading.get("solution") or not (grade_id or is_ours(cell) or untouched):
-            kind: Kind = "code" if cell["cell_type"] == "code" else "text"
+            kind: BlockKind = "code" if cell["cell_type"] == "code" else "text"
             return kind, self._body(cell), _outputs(cell)
         if grade_id:
-            shown = self.outline.released.get(grade_id, cell | {"source": ""})
+            shown = slot.released if slot and slot.is_released else cell | {"source": ""}
         else:
             shown = cell | {"source": _released_text(cell)}
         if shown["cell_type"] != "code":
@@ -116,8 +120,15 @@ class FeedbackPage:
             return markup.code(text)
         attached = cell.get("attachments") or {}
         pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
-        named = {name: url for name, url in self.outline.pictures.items() if name in text}
+        named = {name: url for name, url in self.pictures.items() if name in text}
         return markup.markdown(text, named | pictures)
+
+
+def questions_of(master: Master, standing: Standing) -> list[Question]:
+    """Those in this notebook, in the order of the page."""
+    position = {slot.grade_id: slot.position for slot in master.graded}
+    ours = (question for question in standing.questions if question.notebook == master.name)
+    return sorted(ours, key=lambda question: position.get(question.cell, len(master.slots)))
 
 
 def is_ours(cell: Json) -> bool:

@@ -15,8 +15,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from autograder.intake.pieces import text_of
 from autograder.model import Json
+from autograder.notebooks import text_of
 
 MAX_FORMATTED = 50_000  # Characters. Anything longer is shown as plain text.
 MAX_FORMULA = 4000

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from autograder.reports import markup
-from autograder.reports.exports.cells import number
+from autograder.text import number
 
 _TEMPLATES = Environment(
     loader=PackageLoader("autograder.reports"),

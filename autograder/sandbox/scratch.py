@@ -1,12 +1,11 @@
 """The one folder that a sandbox may write to."""
 
 import os
-import shutil
 import struct
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.files import write_files
 from autograder.model import Files
 
 PROGRESS = struct.Struct("!I")
@@ -47,20 +46,3 @@ class Scratch:
             except OSError:
                 return True
         return size > limit
-
-
-def write_files(folder: Path, files: Files) -> None:
-    for name, content in files.items():
-        if "/" in name:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-
-
-def remove_tree(folder: Path) -> None:
-    try:
-        shutil.rmtree(folder)
-    except (OSError, RecursionError):
-        # The system's tools cope with unreadable folders and with any depth.
-        if folder.exists():
-            subprocess.run(["chmod", "-R", "u+rwX", folder], check=False, capture_output=True)
-            subprocess.run(["rm", "-rf", folder], check=False, capture_output=True)

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from autograder import check
-from autograder.checks.chance import require_distribution
 from autograder.checks.compare import Either
+from autograder.judging.chance import require_distribution
 
 MATRIX = np.array([[1.0, 2.0, 4.0], [3.0, 5.0, 9.0]])
 FRAME = pd.DataFrame({"x": [1.0, 2.0], "name": ["a", "b"]})

@@ -10,16 +10,15 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.validator import Validator
 
-from autograder import datasets
-from autograder.assignment import load_assignment
 from autograder.authoring import samples
 from autograder.authoring.audit import Auditor
 from autograder.authoring.demo import scratch_copy
-from autograder.course import Course
+from autograder.course import Course, datasets
+from autograder.course.assignments import load_assignment
+from autograder.files import write_files
 from autograder.grading.pool import LocalGraders
 from autograder.model import Submission
-from autograder.notebooks import SOLUTION, Blueprint
-from autograder.sandbox.scratch import write_files
+from autograder.notebooks import SOLUTION
 from tests.support.courses import CONFINED, REPOSITORY
 
 COURSE = Course.load(REPOSITORY)
@@ -44,9 +43,9 @@ def graders():
         yield graders
 
 
-def blueprint_of(course, name):
+def master_of(course, name):
     [master] = load_assignment(course, name).masters
-    return Blueprint(master)
+    return master
 
 
 def test_there_are_seventeen():
@@ -84,18 +83,18 @@ def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
 @each_assignment
 def test_every_visible_check_fails_on_the_release(course, name):
     report = Validator().validate(str(course.folder("release", name) / f"{name}.ipynb"))
-    tests = [slot for slot in blueprint_of(course, name).slots if slot.role == "test"]
+    tests = [slot for slot in master_of(course, name).slots if slot.role == "test"]
     assert {slot.stub.strip() for slot in tests} <= {cell["source"] for cell in report["failed"]}
 
 
 @each_assignment
 def test_no_secret_reaches_the_release(course, name):
-    blueprint = blueprint_of(course, name)
-    assert blueprint.judged
-    released = "\n".join(slot.stub for slot in blueprint.slots)
+    master = master_of(course, name)
+    assert master.judged
+    released = "\n".join(slot.stub for slot in master.slots)
     assert not re.search(r"SOLUTION|HIDDEN|judge\.|solutions\b.*import|Marking scheme", released)
-    public = "\n".join(slot.visible for slot in blueprint.slots if slot.role != "answer")
-    for slot in blueprint.slots:
+    public = "\n".join(slot.visible for slot in master.slots if slot.role != "answer")
+    for slot in master.slots:
         bodies = [body for _, body in SOLUTION.findall(slot.source)]
         whole = [slot.source] if slot.role == "answer" and not bodies else []
         assert bool(bodies or whole) == (slot.role == "answer")
@@ -109,16 +108,14 @@ def test_no_secret_reaches_the_release(course, name):
 
 def test_names_are_unique_among_assignments_that_one_script_answers(course):
     for group in course.groups.values():
-        names = [
-            name for member in group.members for name in blueprint_of(course, member).all_asked
-        ]
+        names = [name for member in group.members for name in master_of(course, member).all_asked]
         assert sorted(names) == sorted(set(names))
 
 
 @pytest.mark.parametrize("group", COURSE.groups)
 def test_one_script_earns_every_point_of_its_group(course, graders, group):
     assignments = [load_assignment(course, name, CONFINED) for name in course.groups[group].members]
-    answers = [slot for a in assignments for slot in Blueprint(a.masters[0]).answers]
+    answers = [slot for a in assignments for slot in a.masters[0].answers]
     script = "\n\n".join(slot.source for slot in answers if slot.kind == "code").encode()
     for assignment in assignments:
         result = graders.grade(
@@ -129,7 +126,7 @@ def test_one_script_earns_every_point_of_its_group(course, graders, group):
 
 @each_assignment
 def test_the_table_of_the_course_has_the_right_points(course, name):
-    graded = blueprint_of(course, name).graded
+    graded = master_of(course, name).graded
     automatic = sum(slot.points for slot in graded if slot.role == "test")
     manual = sum(slot.points for slot in graded) - automatic
     rows = (REPOSITORY / "docs/course.md").read_text().splitlines()

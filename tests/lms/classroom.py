@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from autograder.cli import main
 from autograder.course import Course
-from autograder.grading.gradebook import open_gradebook
+from autograder.gradebook.connection import open_gradebook
 
 ASSIGNMENTS = ("hw", "core", "left", "right")
 CONFIG = """

@@ -4,7 +4,7 @@ from zipfile import ZipInfo
 
 import pytest
 
-from autograder.intake.lms import archive
+from autograder.lms import archive
 from tests.lms.classroom import CANVAS, MOODLE, zipped
 
 DUE = ("--due", "2030-01-31 23:59")

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from autograder.reports.standings import standings
+from autograder.gradebook.standings import standings
 from tests.lms.classroom import CANVAS, MOODLE
 
 

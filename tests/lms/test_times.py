@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from autograder.errors import UserError
-from autograder.intake.times import parse_moodle_time, parse_time, submitted_at
+from autograder.times import parse_moodle_time, parse_time, submitted_at
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from autograder import inert
 from autograder.checks.compare import difference
 from autograder.checks.forms import Options
 from autograder.checks.slips import wrong_value
-from autograder.grading import inert
-from autograder.sandbox import values, wire
+from autograder.wire import messages, values
 
 EXPECTED = [
     1.5,
@@ -88,15 +88,15 @@ def trees(words):
 
 
 def refuse(*_):
-    raise wire.WireError("not data")
+    raise messages.WireError("not data")
 
 
 def send(value):
-    return wire.pack({"value": values.encode(value, refuse)})
+    return messages.pack({"value": values.encode(value, refuse)})
 
 
 def receive(packed):
-    return values.decode(wire.unpack(packed).get("value"), refuse)
+    return values.decode(messages.unpack(packed).get("value"), refuse)
 
 
 def judge_in_every_way(value):
@@ -121,7 +121,7 @@ def test_any_value_can_be_compared_and_shown(value):
 
 @given(st.binary(max_size=60) | trees(TAGS).map(lambda tree: msgpack.packb({"value": tree})))
 def test_any_bytes_give_data_or_a_refusal(packed):
-    with suppress(wire.WireError):
+    with suppress(messages.WireError):
         judge_in_every_way(receive(packed))
 
 
@@ -129,7 +129,7 @@ def test_any_bytes_give_data_or_a_refusal(packed):
 def test_a_corrupted_reply_gives_data_or_a_refusal(value, position, byte):
     packed = bytearray(send(value))
     packed[position % len(packed)] = byte
-    with suppress(wire.WireError):
+    with suppress(messages.WireError):
         judge_in_every_way(receive(bytes(packed)))
 
 
@@ -161,5 +161,5 @@ BOMBS = {
 
 @pytest.mark.parametrize("name", BOMBS)
 def test_replies_past_a_limit_are_refused(name):
-    with pytest.raises(wire.WireError):
+    with pytest.raises(messages.WireError):
         receive(BOMBS[name])

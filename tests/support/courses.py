@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
-from autograder.sandbox.confinement import obstacle
+from autograder.sandbox.guest.confinement import obstacle
 
 REPOSITORY = Path(__file__).parents[2]
 PLUGIN = "from autograder.plugin import install\ninstall(c)\n"

@@ -1,0 +1,156 @@
+"""Gathering an assignment from the course's folders into plain data."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from autograder import syntax
+from autograder.assignment import Assignment
+from autograder.course import datasets
+from autograder.course.folders import Course
+from autograder.errors import UserError
+from autograder.files import digest, walk
+from autograder.model import Files, Json
+from autograder.notebooks import Master, Slot, read_notebook
+
+_NO_CELLS: Json = {"cells": []}
+
+
+def load_assignment(course: Course, name: str, confined: bool = True) -> Assignment:
+    masters = tuple(with_autotests(course, name, each) for each in released_masters(course, name))
+    data, origin = datasets.grading_files(course, name)
+    files = source_files(course, name) | data
+    reference = _reference(course.root, {m for b in masters for m in b.hidden_imports})
+    editable = course.editable(name)
+    # What AUTOTEST generates is salted anew each time, so the cells are hashed as written.
+    written = [
+        _graded_content(path.stem, _framed(course, path)) for path in source_notebooks(course, name)
+    ]
+    return Assignment(
+        name=name,
+        masters=masters,
+        files=files,
+        editable=frozenset(editable),
+        reference=reference,
+        fingerprint=digest([files, reference, written, sorted(editable), vars(course.limits)]),
+        limits=course.limits,
+        data_origin=origin,
+        confined=confined,
+        readable=tuple(str(course.root / p) for p in course.settings.readable),
+        neighbours=neighbours(course, name, masters),
+        secrets=tuple(map(str, _secrets(course, name))),
+    )
+
+
+def source_notebooks(course: Course, name: str) -> list[Path]:
+    return sorted(course.folder("source", name).glob("[!.]*.ipynb"))
+
+
+def read_masters(course: Course, name: str) -> list[Master]:
+    """The notebooks with their header and footer, and with their releases where there are any."""
+    masters = []
+    for path in source_notebooks(course, name):
+        released = course.folder("release", name) / path.name
+        release = read_notebook(released) if released.is_file() else None
+        masters.append(Master(path.stem, _framed(course, path), release))
+    return masters
+
+
+def released_masters(course: Course, name: str) -> list[Master]:
+    masters = read_masters(course, name)
+    if lacking := next((master.name for master in masters if not master.release["cells"]), None):
+        raise UserError(f"{name} has no release of {lacking}.ipynb. Run: autograder release {name}")
+    return masters
+
+
+def with_autotests(course: Course, name: str, master: Master) -> Master:
+    """The notebook with its AUTOTEST lines turned into tests, which takes a kernel."""
+    path = course.folder("source", name) / f"{master.name}.ipynb"
+    language = master.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise UserError(f"{path} is written in {language}. Only Python can be graded here.")
+    if not any(has_autotests(course, slot) for slot in master.slots):
+        return master
+    from autograder.course import stages
+
+    source = stages.instantiated(course, name, path, master.source)
+    return Master(master.name, source, master.release)
+
+
+def has_autotests(course: Course, slot: Slot) -> bool:
+    marker = course.setting("InstantiateTests.autotest_delimiter", "AUTOTEST")
+    return slot.kind == "code" and marker in slot.source
+
+
+def _framed(course: Course, path: Path) -> Json:
+    notebook = read_notebook(path)
+    before, after = (
+        course.setting(f"IncludeHeaderFooter.{end}", "") for end in ("header", "footer")
+    )
+    header, footer = (read_notebook(course.root / p) if p else _NO_CELLS for p in (before, after))
+    notebook["cells"] = header["cells"] + notebook["cells"] + footer["cells"]
+    return notebook
+
+
+def _graded_content(name: str, notebook: Json) -> list[Any]:
+    """What can change a mark or what markers see. Prose and model answers cannot."""
+    slots = Master(name, notebook).slots
+    return [
+        name,
+        *(
+            (s.grade_id, s.role, s.kind, s.points, s.skipped, s.role != "answer" and s.source)
+            for s in slots
+            if s.kind == "code" or s.role in ("answer", "task")
+        ),
+    ]
+
+
+def source_files(course: Course, name: str) -> Files:
+    """The files beside the source notebooks."""
+    folder = course.folder("source", name)
+    paths = walk(folder, [*course.ignored, "*.ipynb"], follow_links=True)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _reference(root: Path, imported: set[str]) -> Files:
+    """The modules of `solutions` that the hidden tests import, directly or not, with their data."""
+    files: Files = {}
+    pending = [module for module in imported if module.partition(".")[0] == "solutions"]
+    while pending:
+        module = pending.pop()
+        stem = module.replace(".", "/")
+        for name in (f"{stem}.py", f"{stem}/__init__.py"):
+            if name not in files and (root / name).is_file():
+                files[name] = (root / name).read_bytes()
+                package = name.rpartition("/")[0].replace("/", ".")
+                found = syntax.imported_modules(files[name].decode(), package)
+                pending += [other for other in found if other.partition(".")[0] == "solutions"]
+        pending += [module.rpartition(".")[0]] if "." in module else []
+    for folder in {(root / name).parent for name in files} - {root}:
+        data = (p for p in folder.glob("[!.]*") if p.is_file() and p.suffix != ".py")
+        files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in data}
+    return files
+
+
+def neighbours(course: Course, name: str, own: Iterable[Master]) -> frozenset[str]:
+    group = course.group_of(name)
+    others = [member for member in group.members if member != name] if group else []
+    paths = [path for member in others for path in source_notebooks(course, member)]
+    theirs = [Master(path.stem, read_notebook(path)) for path in paths]
+    ours = {name for master in own for slot in master.slots for name in slot.defines}
+    return frozenset().union(*(master.all_asked for master in theirs)) - ours
+
+
+def _secrets(course: Course, name: str) -> list[Path]:
+    database = Path(course.db_url.removeprefix("sqlite:///"))
+    students = [
+        course.folder(step, name, student)
+        for step in ("submitted", "autograded")
+        for student in course.students(name, step)[:1]
+    ]
+    return [
+        *source_notebooks(course, name),
+        course.root / "solutions",
+        course.root / database,
+        *students,
+    ]

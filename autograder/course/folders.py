@@ -1,0 +1,178 @@
+"""A course's folders and settings, read as nbgrader reads them but without its slow import."""
+
+import glob
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config import Config
+from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
+
+from autograder.course.settings import Autograder, Group, read_settings
+from autograder.errors import UserError
+from autograder.model import Limits
+
+CONFIG_FILE = "nbgrader_config.py"
+IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+
+
+class Course:
+    def __init__(self, config: Config, here: Path) -> None:
+        self.config = config
+        self.root = (here / self.setting("CourseDirectory.root", "")).resolve()
+
+    @classmethod
+    def load(cls, here: Path | None = None) -> Self:
+        """Open the course in `here`, by default the working directory."""
+        here = here or Path.cwd()
+        config = Config()
+        for folder in [*map(Path, reversed(jupyter_config_path())), here]:
+            config.merge(_read_config(folder))
+        if (root := cls(config, here).root) != here.resolve():
+            config.merge(_read_config(root))
+        course = cls(config, here)
+        if not course.assignments and not (course.root / CONFIG_FILE).exists():
+            raise UserError(
+                f"{course.root} is not a course: it has no {CONFIG_FILE} and no source notebooks."
+            )
+        return course.checked()
+
+    def checked(self) -> Self:
+        """Refuse a wrong setting now, whether or not this command would have met it."""
+        if both := sorted(self.settings.groups.keys() & set(self.assignments)):
+            raise UserError(f"In c.Autograder.groups, {both[0]!r} is also an assignment's name.")
+        return self
+
+    def setting(self, name: str, default: Any) -> Any:
+        """One of nbgrader's settings, by a name such as "Execute.timeout"."""
+        section, key = name.split(".")
+        value = self.config[section].get(key, default)
+        return value.get_value(default) if isinstance(value, LazyConfigValue) else value
+
+    @property
+    def id(self) -> str:
+        return str(self.setting("CourseDirectory.course_id", "")).strip()
+
+    @property
+    def db_url(self) -> str:
+        return self.setting("CourseDirectory.db_url", "") or f"sqlite:///{self.root}/gradebook.db"
+
+    @property
+    def ignored(self) -> list[str]:
+        return self.setting("CourseDirectory.ignore", IGNORED)
+
+    @cached_property
+    def settings(self) -> Autograder:
+        return read_settings(self.config)
+
+    @property
+    def confined(self) -> bool:
+        return not self.settings.unconfined
+
+    @property
+    def zone(self) -> str:
+        """The zone of the times that an instructor or an LMS writes without one."""
+        return self.settings.timezone or self.setting("Exchange.timezone", "UTC")
+
+    @property
+    def excluded(self) -> list[str]:
+        return self.setting("CourseDirectory.student_id_exclude", "").split(",")
+
+    def editable(self, assignment: str) -> list[str]:
+        """The instructor's files where the student's copy wins."""
+        return self.setting("Autograde.exclude_overwriting", {}).get(assignment, [])
+
+    @property
+    def limits(self) -> Limits:
+        timeout = self.setting("Execute.timeout", self.setting("ExecutePreprocessor.timeout", 30))
+        seconds = timeout if timeout and timeout > 0 else float("inf")
+        ours = self.settings
+        return Limits(seconds, ours.memory_mb, ours.disk_mb, ours.processes, ours.output_kb)
+
+    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
+        """Where `step` (source, release, submitted, autograded or feedback) keeps an assignment."""
+        layout = self.setting(
+            "CourseDirectory.directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}"
+        )
+        return self.root / layout.format(
+            nbgrader_step=self.setting(f"CourseDirectory.{step}_directory", step),
+            student_id=student,
+            assignment_id=assignment,
+        )
+
+    @cached_property
+    def assignments(self) -> list[str]:
+        names = _fillers(self.folder("source", _BLANK))
+        return [name for name in names if any(self.folder("source", name).glob("*.ipynb"))]
+
+    def students(self, assignment: str, step: str = "submitted") -> list[str]:
+        """Those with a folder for `assignment`, less the ones that the course excludes."""
+        found = _fillers(self.folder(step, assignment, _BLANK))
+        return [student for student in found if student not in self.excluded]
+
+    @property
+    def groups(self) -> dict[str, Group]:
+        return self.settings.groups
+
+    def group_of(self, assignment: str) -> Group | None:
+        return next((group for group in self.groups.values() if assignment in group.members), None)
+
+    def select(self, name: str | None) -> list[str]:
+        """The assignments that `name` stands for: itself, a group's members, or all for None."""
+        if name is None:
+            return self.assignments
+        if (name := name.rstrip("/")) in self.assignments:
+            return [name]
+        if name in self.groups:
+            return [found for member in self.groups[name].members for found in self.select(member)]
+        near = get_close_matches(name, [*self.assignments, *self.groups], n=1)
+        known = f"The course has: {', '.join(self.assignments) or 'none yet'}."
+        advice = f"Did you mean {near[0]!r}?" if near else known
+        raise UserError(f"There is no assignment {name!r}. {advice}")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other commands from changing submissions and marks meanwhile."""
+        from filelock import FileLock, Timeout
+
+        try:
+            held = FileLock(self.root / ".autograder.lock").acquire(blocking=False)
+        except Timeout as error:
+            raise UserError(
+                "Another autograder command is at work in this course. Try again when it ends."
+            ) from error
+        with held:
+            yield
+
+
+def is_chosen(student: str, patterns: tuple[str, ...]) -> bool:
+    """Whether one of these ids or patterns picks the student. No pattern at all picks everyone."""
+    return not patterns or any(student == p or fnmatchcase(student, p) for p in patterns)
+
+
+_BLANK = "\0"
+
+
+def _fillers(pattern: Path) -> list[str]:
+    """The names that make `pattern` an existing folder when put in its blank."""
+    pieces = str(pattern).split(_BLANK)
+    name = re.compile("(.+)".join(map(re.escape, pieces)) + ".?")
+    folders = glob.glob("*".join(map(glob.escape, pieces)))  # noqa: PTH207
+    return sorted(m[1] for f in folders if Path(f).is_dir() and (m := name.fullmatch(f)))
+
+
+def _read_config(folder: Path) -> Config:
+    if not (folder / CONFIG_FILE).is_file():
+        return Config()
+    sys.path.append(str(folder))  # As in nbgrader, a course may keep its plugins beside the file.
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config()
+    except Exception as error:
+        raise UserError(f"{folder / CONFIG_FILE} failed to load: {error!r}") from error

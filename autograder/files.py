@@ -1,0 +1,78 @@
+"""Trees of files, on disk and in memory."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from autograder.model import Files
+
+MANIFEST_FILE = ".autograder.json"  # Beside a release, for `autograder check`.
+TIMESTAMP_FILE = "timestamp.txt"
+SECRET_FILE = "submission_secret.txt"  # By which nbgrader's exchange returns feedback.
+ENVELOPE = (TIMESTAMP_FILE, SECRET_FILE)  # In a submission's folder, but no part of the work.
+# What systems and tools leave among a student's files.
+LITTER = (
+    *("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", ".Trash*"),
+    *(".ipynb_checkpoints", ".virtual_documents", "__pycache__", MANIFEST_FILE),
+    *(".git", ".venv", "venv", "site-packages"),
+)
+
+
+def digest(content: Any) -> str:
+    """Of anything that JSON can hold, with bytes allowed. These are stored, so never change it."""
+    return checksum(json.dumps(content, sort_keys=True, default=checksum).encode())
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def is_among(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)
+
+
+def walk(folder: Path, ignored: Iterable[str], follow_links: bool = False) -> Iterator[Path]:
+    """The entries below `folder` that are not folders, and the links that are not followed."""
+    pending = [folder]
+    while pending:
+        for entry in sorted(os.scandir(pending.pop()), key=lambda entry: entry.name):
+            if is_among(entry.name, ignored):
+                continue
+            if entry.is_dir(follow_symlinks=follow_links):
+                pending.append(Path(entry))
+            else:
+                yield Path(entry)
+
+
+def overlay(lower: Files, upper: Files) -> Files:
+    """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of its name."""
+    folders = {folder for name in lower | upper for folder in _folders_above(name)}
+    fitting = (name for name in lower.keys() - folders if not _folders_above(name) & upper.keys())
+    return {name: lower[name] for name in fitting} | upper
+
+
+def _folders_above(name: str) -> set[str]:
+    return set(map(str, PurePosixPath(name).parents)) if "/" in name else set()
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        if "/" in name:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def remove_tree(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        # The system's tools cope with unreadable folders and with any depth.
+        if folder.exists():
+            subprocess.run(["chmod", "-R", "u+rwX", folder], check=False, capture_output=True)
+            subprocess.run(["rm", "-rf", folder], check=False, capture_output=True)

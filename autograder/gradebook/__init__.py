@@ -1,0 +1,1 @@
+"""Marks, decisions and reasons for a look."""

@@ -1,0 +1,1 @@
+"""What `autograder.judge` is made of: checks that question a sandbox."""

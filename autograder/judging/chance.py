@@ -1,0 +1,37 @@
+"""Judging random answers by their distribution."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from autograder.checks.forms import label
+from autograder.checks.showing import kind_of, show
+from autograder.checks.verdicts import Failure
+from autograder.wire.values import plain
+
+FALSE_ALARM = 1e-8  # For one check, so that a hundred of them stay below one in a million.
+
+
+def require_distribution(draws: Any, probabilities: Mapping[Any, float], what: str) -> None:
+    draws = draws.tolist() if hasattr(type(draws), "tolist") else draws
+    if not isinstance(draws, list | tuple) or not draws:
+        raise Failure(f"Expected a list of {what}, but got {kind_of(draws)}.")
+    counts = Counter(map(label, plain(draws)))
+    chances = {label(plain(outcome)): p for outcome, p in probabilities.items() if p > 0}
+    if impossible := sorted(counts.keys() - chances.keys()):
+        raise Failure(f"Among the {what} is {impossible[0][:80]}, which should never occur.")
+    for outcome, chance in sorted(chances.items(), key=lambda item: counts[item[0]]):
+        # Each outcome has two tails; the union bound shares the risk among all of them.
+        if _tail_bound(counts[outcome], len(draws), chance) < FALSE_ALARM / (2 * len(chances)):
+            raise Failure(
+                f"Among {len(draws)} {what}, {outcome} came up {counts[outcome]} times. "
+                f"Chance would give about {show(round(chance * len(draws)))}."
+            )
+
+
+def _tail_bound(count: int, trials: int, chance: float) -> float:
+    """Chernoff's bound on the probability of a binomial count this far out, or further."""
+    pairs = [(count / trials, chance), (1 - count / trials, 1 - chance)]
+    divergence = sum(seen * math.log(seen / due) for seen, due in pairs if seen > 0)
+    return math.exp(-trials * divergence)

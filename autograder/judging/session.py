@@ -1,0 +1,67 @@
+"""The judge's link to the student whose work is being tested."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.checks.program import Program
+from autograder.model import Json
+from autograder.wire import messages
+
+
+@dataclass
+class Session:
+    send: Callable[[Json], Json]
+    cpu_time: Callable[[], float]
+    program: Callable[[], Program]
+    data_folder: Path
+    # Shares of the current cell lost in `judge.part`. With None, those failures are raised.
+    lost: list[tuple[float, AssertionError]] | None = field(default_factory=list)
+    questions: int = 0
+
+    def ask(self, request: Json) -> Json:
+        self.questions += 1
+        return self.send(request)
+
+
+_active: list[Session] = []
+
+
+@contextmanager
+def judging(session: Session) -> Iterator[None]:
+    _active.append(session)
+    try:
+        yield
+    finally:
+        _active.pop()
+
+
+def current() -> Session:
+    if not _active:
+        _active.append(_in_this_notebook())
+    return _active[-1]
+
+
+def questions_asked() -> int:
+    return sum(session.questions for session in _active)
+
+
+def _in_this_notebook() -> Session:
+    """For Run All on a source notebook, where the model answer plays the student."""
+    from IPython.core.getipython import get_ipython
+
+    from autograder.sandbox.guest.agent import Agent
+
+    if (shell := get_ipython()) is None:
+        raise RuntimeError("The judge works in a hidden region of a notebook only.")
+    agent = Agent(shell.user_ns)
+
+    def ask(request: Json) -> Json:
+        return messages.unpack(agent.answer(request)[messages.HEADER.size :])
+
+    def program() -> Program:
+        return Program([(cell, "BEGIN SOLUTION" in cell) for cell in shell.user_ns["In"]])
+
+    return Session(ask, time.process_time, program, Path.cwd(), lost=None)

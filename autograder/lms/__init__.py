@@ -1,0 +1,1 @@
+"""Canvas, Moodle and plain folders: work and deadlines in, marks out."""

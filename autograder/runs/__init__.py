@@ -1,0 +1,1 @@
+"""Grading a class, from the course's folders into its gradebook."""

@@ -1,0 +1,41 @@
+"""What a grading run tells the instructor, as lines of text."""
+
+from collections.abc import Iterator
+
+from autograder.runs.class_run import RunReport
+from autograder.text import printable
+
+_TABLE_ROWS = 40
+
+
+def summary(outcome: RunReport) -> Iterator[str]:
+    yield _headline(outcome)
+    yield from (f"  {note}" for note in outcome.notes)
+    if 0 < len(outcome.scores) <= _TABLE_ROWS:
+        scores = outcome.scores.items()
+        yield from _section(
+            "Automatic scores", {s: ["?" if n is None else f"{n:g}"] for s, n in scores}
+        )
+    changes = {student: [f"{old:g} → {new:g}"] for student, (old, new) in outcome.changed.items()}
+    yield from _section("Marks that changed", changes)
+    yield from _section("Repaired, at no cost to the student", outcome.repairs)
+    yield from _section("Needs a human look", outcome.attention)
+
+
+def _headline(outcome: RunReport) -> str:
+    scores = [score for score in outcome.scores.values() if score is not None]
+    parts = [f"{len(outcome.scores)} graded", f"{outcome.up_to_date} up to date"]
+    if scores:
+        parts.append(f"mean {sum(scores) / len(scores):.1f} of {outcome.points:g} automatic points")
+    if outcome.data_origin:
+        parts.append(f"on {outcome.data_origin} data")
+    return f"{outcome.assignment}: {', '.join(parts)}"
+
+
+def _section(title: str, entries: dict[str, list[str]]) -> Iterator[str]:
+    if entries:
+        yield f"\n{title}:"
+        width = min(max(map(len, entries)), 30)
+        for student, lines in sorted(entries.items()):
+            for number, line in enumerate(lines):
+                yield printable(f"  {'' if number else student:{width}}  {line}")

@@ -1,0 +1,96 @@
+"""The warm parent: a process that has loaded libraries, has read nothing else, and forks sandboxes.
+
+It has one sandbox at a time. When the judge goes, for whatever reason, it clears up and exits.
+"""
+
+import ctypes
+import gc
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from autograder.files import remove_tree
+from autograder.model import Json
+from autograder.sandbox.guest import child, confinement, pictures, warmup
+from autograder.sandbox.guest.shell import CellRunner, Shell
+from autograder.wire import messages
+
+_ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
+
+
+class Parent:
+    def __init__(self, control: socket.socket) -> None:
+        self.control = control
+        pictures.install()
+        self.runner = CellRunner(Shell.start())
+        self.sandbox: int | None = None
+
+    def serve(self) -> None:
+        while True:
+            header, descriptors, *_ = socket.recv_fds(self.control, messages.HEADER.size, 1)
+            if not header:
+                return
+            (size,) = messages.HEADER.unpack(header)
+            order = messages.unpack(self.control.recv(size, socket.MSG_WAITALL))
+            self.control.sendall(messages.frame(getattr(self, order["op"])(order, *descriptors)))
+
+    def warm(self, order: Json) -> Json:
+        warmup.warm(order["modules"], order["checks"], self.runner)
+        confinement.prepare()
+        gc.freeze()  # The collector would otherwise touch, and so copy, every inherited page.
+        memory = psutil.Process().memory_info()
+        reserved = getattr(memory, "data", 0)
+        return {"obstacle": confinement.obstacle(), "reserved": reserved, "resident": memory.rss}
+
+    def fork(self, order: Json, descriptor: int) -> Json:
+        with socket.socket(fileno=descriptor) as channel:
+            os.set_inheritable(descriptor, False)
+            if not (pid := os.fork()):
+                try:
+                    os.setpgid(0, 0)
+                    self.control.close()
+                    child.serve(channel, self.runner, order)
+                finally:
+                    os._exit(0)
+        self.sandbox = pid
+        with suppress(OSError):
+            os.setpgid(pid, pid)
+        return {"pid": pid}
+
+    def end(self, order: Json) -> Json:
+        """End the sandbox with all that it started, and say which signal it had died of."""
+        status = 0
+        if self.sandbox:
+            with suppress(OSError):
+                os.killpg(self.sandbox, signal.SIGKILL)
+            status = os.waitpid(self.sandbox, 0)[1]
+            with suppress(ChildProcessError):
+                while True:
+                    os.waitpid(-self.sandbox, 0)
+        self.sandbox = None
+        return {"status": os.waitstatus_to_exitcode(status)}
+
+
+def main(descriptor: int, folder: Path) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
+    # After an editable install the path holds the course, and with it `solutions`.
+    python = confinement.python_folders()
+    sys.path[:] = [p for p in sys.path if any(map(Path(p).resolve().is_relative_to, python))]
+    parent = Parent(socket.socket(fileno=descriptor))
+    try:
+        with suppress(ConnectionError):
+            parent.serve()
+    finally:
+        parent.end({})
+        remove_tree(folder)
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,1 @@
+"""The trusted side, which starts sandboxes and holds them to their limits."""

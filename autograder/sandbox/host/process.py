@@ -1,0 +1,145 @@
+"""The judge's end of one sandbox process. Nothing that comes back from it is trusted."""
+
+import os
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+
+from autograder.assignment import Assignment
+from autograder.errors import UserError
+from autograder.files import remove_tree
+from autograder.model import Files, Json
+from autograder.sandbox.host.launcher import Launcher
+from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, Supervisor, out_of_memory
+from autograder.sandbox.scratch import PROGRESS
+from autograder.wire import messages
+
+_REMEDY = (
+    "Grade on Linux 6.12 or later with libseccomp, or pass --unconfined "
+    "if you trust every submission with all your files."
+)
+
+
+@dataclass
+class Step:
+    """A piece of code to run. A step that ends its process is cut short for the replay."""
+
+    source: str
+    own: bool = True  # Whether its figures count as the student's.
+    flush: bool = True  # Whether open figures are shown and closed after it.
+    stop_at: int | None = None
+
+
+class SandboxProcess:
+    def __init__(self, launcher: Launcher, assignment: Assignment, files: Files) -> None:
+        self.launcher, self.limits = launcher, assignment.limits
+        launcher.wait_until_warm()
+        if assignment.confined and (obstacle := launcher.status["obstacle"]):
+            raise UserError(f"Student code cannot be confined here: {obstacle}. {_REMEDY}")
+        remove_tree(launcher.scratch.root)
+        launcher.scratch.lay_out(files)
+        self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
+        self._progress = os.open(launcher.scratch.progress, os.O_RDWR)
+        self.pid, self._channel = launcher.fork(self._order(assignment))
+        self._channel.settimeout(POLL_SECONDS)
+        self._require_confinement()
+
+    def _order(self, assignment: Assignment) -> Json:
+        return {
+            "scratch": str(self.launcher.scratch.root),
+            "confined": assignment.confined,
+            "readable": assignment.readable,
+            "secrets": [*assignment.secrets, str(self.launcher.folder)],
+            "draw": assignment.draw,
+            "checks": self.launcher.checks,
+            "memory_bytes": self.launcher.status["reserved"] + self.limits.memory_mb * 2**20,
+            "file_bytes": self.limits.disk_mb * 2**20,
+            "output_bytes": self.limits.output_kb * 1024,
+        }
+
+    def _require_confinement(self) -> None:
+        """The greeting comes before any student code has run, so it can be believed."""
+        try:
+            exposed = self._receive(self.supervisor())["exposed"]
+        except Stopped as stop:
+            self.close()
+            raise UserError(f"A sandbox failed to start: it {stop}. {_REMEDY}") from None
+        if exposed:
+            self.close()
+            raise UserError(
+                f"Student code could read {exposed}. Keep the course out of Python's folders, "
+                "the system's and those in Autograder.readable."
+            )
+
+    def supervisor(self) -> Supervisor:
+        return Supervisor(self.pid, self.limits, self.launcher.scratch, self._baseline)
+
+    def run(self, step: Step) -> Json:
+        """Run a step within the limits. If that raises `Stopped`, the step has been cut short."""
+        supervisor = self.supervisor()
+        os.pwrite(self._progress, PROGRESS.pack(0), 0)
+        try:
+            reply = self.ask({"op": "run", **vars(step)}, supervisor)
+            supervisor.finish()
+        except Stopped:
+            step.stop_at = self._statement_reached() if step.stop_at is None else 0
+            raise
+        return reply
+
+    def ask(self, request: Json, supervisor: Supervisor) -> Json:
+        unsent = memoryview(messages.frame(request))
+        try:
+            while unsent:
+                supervisor.poll_if_due()
+                with suppress(TimeoutError):
+                    unsent = unsent[self._channel.send(unsent) :]
+        except ConnectionError:
+            raise self._death() from None
+        reply = self._receive(supervisor)
+        if reply.get("raised") in ("MemoryError", "_ArrayMemoryError"):
+            raise out_of_memory(self.limits)  # What it hoarded would starve the next cells.
+        return reply
+
+    def _receive(self, supervisor: Supervisor) -> Json:
+        try:
+            (size,) = messages.HEADER.unpack(self._read(messages.HEADER.size, supervisor))
+            messages.check_size(size)
+            supervisor.count_reply(size)
+            return messages.unpack(self._read(size, supervisor))
+        except messages.WireError as error:
+            raise Stopped(f"sent the grader a reply that was refused ({error})") from None
+
+    def _read(self, size: int, supervisor: Supervisor) -> bytes:
+        pieces = []
+        while size:
+            supervisor.poll_if_due()
+            try:
+                piece = self._channel.recv(min(size, 2**18))
+            except TimeoutError:
+                if psutil.Process(self.pid).status() != psutil.STATUS_ZOMBIE:
+                    continue
+                piece = b""  # It is dead, but a child of its own holds the channel open.
+            except ConnectionError:
+                piece = b""
+            if not piece:
+                raise self._death()
+            pieces.append(piece)
+            size -= len(piece)
+        return b"".join(pieces)
+
+    def _death(self) -> Stopped:
+        status = self.launcher.end()
+        return Stopped(
+            f"crashed Python ({signal.strsignal(-status)})" if status < 0 else "ended Python"
+        )
+
+    def _statement_reached(self) -> int:
+        noted = os.pread(self._progress, PROGRESS.size, 0)
+        return PROGRESS.unpack(noted)[0] if len(noted) == PROGRESS.size else 0
+
+    def close(self) -> None:
+        self.launcher.end()
+        self._channel.close()
+        os.close(self._progress)

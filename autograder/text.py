@@ -1,0 +1,16 @@
+"""Small forms of text that every layer agrees on."""
+
+
+def squeezed(text: str) -> str:
+    """`text` without the blank lines and trailing spaces that editors add and remove."""
+    return "\n".join(filter(None, map(str.rstrip, text.splitlines())))
+
+
+def printable(name: str) -> str:
+    """A file's name without control characters or undecodable bytes."""
+    return "".join(character if character.isprintable() else "?" for character in name)
+
+
+def number(value: float) -> str:
+    """To two decimals, as an LMS compares them."""
+    return f"{value:.2f}".rstrip("0").rstrip(".")
