@@ -15,7 +15,7 @@ from autograder.course.assignments import neighbours, source_files, source_noteb
 from autograder.files import MANIFEST_FILE, checksum, walk
 from autograder.model import Files
 from autograder.notebooks import Master, read_notebook
-from autograder.rehearsal.brief import Brief, Released
+from autograder.rehearsal.manifest import Manifest, ManifestEntry
 
 _INSTRUCTIONS = """\
 1. In this folder, with Python 3.11 or later:  python -m pip install -r requirements.txt
@@ -28,11 +28,11 @@ _installed_modules = cache(metadata.packages_distributions)
 
 
 def hand_out(course: Course, assignment: str) -> Path:
-    """Add the brief for `autograder check` to the release, and zip the two."""
+    """Add the manifest for `autograder check` to the release, and zip the two."""
     folder = course.folder("release", assignment)
     sources = source_notebooks(course, assignment)
     masters = [Master(p.stem, read_notebook(p), read_notebook(folder / p.name)) for p in sources]
-    (folder / MANIFEST_FILE).write_bytes(_brief(course, assignment, masters).dumps())
+    (folder / MANIFEST_FILE).write_bytes(_manifest(course, assignment, masters).dumps())
     files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
     files |= _setup_files(masters, files)
 
@@ -42,11 +42,11 @@ def hand_out(course: Course, assignment: str) -> Path:
     return path
 
 
-def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
+def _manifest(course: Course, assignment: str, masters: list[Master]) -> Manifest:
     editable = course.editable(assignment)
     files = source_files(course, assignment)
-    return Brief(
-        notebooks=[_released(master) for master in masters],
+    return Manifest(
+        notebooks=[_entry(master) for master in masters],
         cpu_seconds=course.limits.cpu_seconds,
         provided={name: checksum(files[name]) for name in files if name not in editable},
         data=datasets.file_patterns(course, assignment),
@@ -54,10 +54,10 @@ def _brief(course: Course, assignment: str, masters: list[Master]) -> Brief:
     )
 
 
-def _released(master: Master) -> Released:
+def _entry(master: Master) -> ManifestEntry:
     given = (s.stub for s in master.slots if s.kind == "code" and s.role != "answer")
     used = {name for source in given for name in syntax.names_in(source).needs}
-    return Released(
+    return ManifestEntry(
         master.name,
         master.release,
         asked={s.grade_id: sorted(names | s.defines & used) for s, names in master.asked.items()},

@@ -1,22 +1,23 @@
-"""Running a rebuilt submission in a fresh Jupyter kernel, in a scratch copy of its folder."""
+"""A fresh Jupyter kernel in a scratch copy of a student's folder, standing in for a sandbox."""
 
 import os
 import subprocess
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
 from autograder.errors import UserError
-from autograder.files import write_files
-from autograder.intake.work import Statement, Work
-from autograder.model import Files
+from autograder.intake.work import Work
+from autograder.model import Files, Json
 from autograder.quick_import import nbgrader_ready
-from autograder.sandbox.host.supervisor import POLL_SECONDS, WAITING_FACTOR
+from autograder.rehearsal import probe
+from autograder.sandbox.host.replay import Step
+from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, TimeLimit
+from autograder.sandbox.scratch import Bookmark, Scratch
 
 with nbgrader_ready():
     from jupyter_client.kernelspec import KernelSpecManager
@@ -25,9 +26,7 @@ with nbgrader_ready():
     from nbclient.exceptions import DeadKernelError
     from nbformat.v4 import new_code_cell, new_notebook
 
-MAX_STOPS = 3  # Each costs a time limit and a new start.
 _DOWNLOAD_SECONDS = 300  # Further waiting for the instructor's cells, which may fetch data.
-_PROBE = "__import__('importlib').import_module('autograder.rehearsal.probe')"
 _AS_IN_GRADING = {
     "NBGRADER_EXECUTION": "autograde",
     "OMP_NUM_THREADS": "1",
@@ -35,126 +34,88 @@ _AS_IN_GRADING = {
 }
 
 
-@dataclass(frozen=True)
-class Outcome:
-    statement: Statement
-    seconds: float = 0
-    error: str = ""  # The class of the exception,
-    message: str = ""  # and what it says.
-    stopped: str = ""  # Why the kernel had to be started again, as in "crashed Python".
+class Kernel:
+    def __init__(self, work: Work, files: Files, cpu_seconds: float, read: set[str]) -> None:
+        """When it is closed, it adds to `read` the files that the code needed."""
+        self._cpu_seconds = cpu_seconds
+        self._may_download = {c.text for c in work.cells if not c.own and c.role != "test"}
+        with ExitStack() as stack:
+            root = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            scratch = Scratch(Path(root).resolve())
+            scratch.lay_out(files)
+            self.bookmark = stack.enter_context(closing(Bookmark(scratch)))
+            self._client = stack.enter_context(_started(scratch))
+            self._process = psutil.Process(self._client.km.provisioner.pid)  # type: ignore[union-attr]
+            if error := self._tell_probe(f"install({str(scratch.root)!r}, {bool(work.script)})"):
+                raise UserError("The trial run could not start: {error}: {message}".format(**error))
+            stack.callback(lambda: read.update(probe.files_read(scratch) & files.keys()))
+            self._resources = stack.pop_all()
 
+    def run(self, step: Step) -> Json:
+        """The step's CPU `seconds`, with the `error` and its `message` if it raised one."""
+        grace = _DOWNLOAD_SECONDS if step.source in self._may_download else 0
+        with self._held_to(limit := TimeLimit(self._cpu_seconds, grace)):
+            self._tell_probe(f"stepper.expect({step.stop_at}, {step.flush})")
+            error = self._execute(step.source, store_history=True)
+        return {"seconds": limit.worked, **error}
 
-@dataclass
-class Run:
-    outcomes: list[Outcome] = field(default_factory=list)
-    read: set[str] = field(default_factory=set)  # The files of the folder that the code needed.
+    def close(self) -> None:
+        self._resources.close()
 
+    def _tell_probe(self, call: str) -> Json:
+        return self._execute(f"{probe.REFERENCE}.{call}", store_history=False)
 
-def run(work: Work, files: Files, cpu_seconds: float) -> Run:
-    """As in grading, a statement that hangs or crashes is left out, and the rest run anew."""
-    statements = [statement for statement in work.statements if statement.cell.runs]
-    stops: dict[int, Outcome] = {}
-    while True:
-        result, known = Run(), len(stops)
-        with _started(files, work.script is not None, cpu_seconds) as kernel:
-            for number, statement in enumerate(statements):
-                result.outcomes.append(outcome := stops.get(number) or kernel.run(statement))
-                if outcome.stopped and number not in stops:
-                    stops[number] = outcome
-                    break
-            result.read = kernel.files_read() & files.keys()
-        if len(stops) in (known, MAX_STOPS):
-            return result
-
-
-class _Kernel:
-    def __init__(self, client: NotebookClient, scratch: Path, cpu_seconds: float) -> None:
-        self.client, self.scratch, self.cpu_seconds = client, scratch, cpu_seconds
-        self.process = psutil.Process(client.km.provisioner.pid)  # type: ignore[union-attr]
-        self.holding_figures = False
-        self.overrun = ""
-
-    def execute(self, source: str) -> tuple[str, str]:
-        """The class and the message of the error, if there is one."""
-        self.client.nb.cells = [cell := new_code_cell(source)]
-        self.client.execute_cell(cell, 0)
+    def _execute(self, source: str, store_history: bool) -> Json:
+        self._client.nb.cells = [cell := new_code_cell(source)]
+        self._client.execute_cell(cell, 0, store_history=store_history)
         errors = (output for output in cell.outputs if output.output_type == "error")
-        return next(((error.ename, error.evalue) for error in errors), ("", ""))
-
-    def run(self, statement: Statement) -> Outcome:
-        before = self._cpu_time()
-        try:
-            if self.holding_figures == statement.flush:
-                self.holding_figures = not statement.flush
-                self.execute(f"{_PROBE}.holding_figures = {self.holding_figures}")
-            with self._watched(grace=0 if statement.cell.own else _DOWNLOAD_SECONDS):
-                error = self.execute(statement.source)
-        except DeadKernelError:
-            return Outcome(statement, stopped=self.overrun or "ended or crashed Python")
-        return Outcome(statement, self._cpu_time() - before, *error, stopped=self.overrun)
-
-    def files_read(self) -> set[str]:
-        """Those that were read before the code had written them."""
-        first_use: dict[Path, bytes] = {}
-        for entry in (self.scratch / "opened").read_bytes().split(b"\0"):
-            first_use.setdefault(Path(os.fsdecode(entry[1:])), entry[:1])
-        folder = self.scratch / "work"
-        read = (path for path, use in first_use.items() if use == b"r")
-        return {path.relative_to(folder).as_posix() for path in read if folder in path.parents}
+        return next(({"error": error.ename, "message": error.evalue} for error in errors), {})
 
     @contextmanager
-    def _watched(self, grace: float) -> Iterator[None]:
+    def _held_to(self, limit: TimeLimit) -> Iterator[None]:
         done = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(grace, done))
-        watcher.start()
+        stops: list[Stopped] = []
+
+        def watch() -> None:
+            try:
+                while not done.wait(POLL_SECONDS):
+                    limit.poll(self._family())
+            except Stopped as stop:
+                stops.append(stop)
+                self._kill()
+
+        limit.poll(self._family())
+        (watcher := threading.Thread(target=watch)).start()
         try:
             yield
+        except DeadKernelError:
+            stops.append(Stopped("ended or crashed Python"))
         finally:
             done.set()
             watcher.join()
+        if stops:
+            raise stops[0]
 
-    def _watch(self, grace: float, done: threading.Event) -> None:
-        """Kill rather than interrupt, which compiled code would not notice."""
-        start = latest = self._cpu_time()
-        waited = -grace
-        while not self.overrun and not done.wait(POLL_SECONDS):
-            earlier, latest = latest, self._cpu_time()
-            waited += POLL_SECONDS if latest == earlier else 0
-            if latest - start > self.cpu_seconds or waited > WAITING_FACTOR * self.cpu_seconds:
-                self.overrun = f"ran over the time limit of {self.cpu_seconds:g} s"
-                for process in self._family():
-                    with suppress(psutil.Error):
-                        process.kill()
+    def _kill(self) -> None:
+        """Compiled code would not notice an interrupt."""
+        for process in self._family():
+            with suppress(psutil.Error):
+                process.kill()
 
     def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
-            return [self.process, *self.process.children(recursive=True)]
+            return [self._process, *self._process.children(recursive=True)]
         return []
-
-    def _cpu_time(self) -> float:
-        total = 0.0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += sum(process.cpu_times()[:4])
-        return total
 
 
 @contextmanager
-def _started(files: Files, is_script: bool, cpu_seconds: float) -> Iterator[_Kernel]:
+def _started(scratch: Scratch) -> Iterator[NotebookClient]:
     # With no folders to search, the only kernel is this very Python.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
         new_notebook(), km=manager, allow_errors=True, shutdown_kernel="immediate"
     )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        scratch = Path(name).resolve()
-        (folder := scratch / "work").mkdir()
-        (log := scratch / "opened").touch()
-        write_files(folder, files)
-        environment = os.environ | _AS_IN_GRADING | {"IPYTHONDIR": str(scratch / "ipython")}
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with client.setup_kernel(cleanup_kc=True, cwd=str(folder), env=environment, **quiet):
-            kernel = _Kernel(client, scratch, cpu_seconds)
-            if any(error := kernel.execute(f"{_PROBE}.install({str(log)!r}, {is_script})")):
-                raise UserError(f"The trial run could not start: {': '.join(error)}")
-            yield kernel
+    environment = os.environ | _AS_IN_GRADING | {"IPYTHONDIR": str(scratch.root / "ipython")}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with client.setup_kernel(cleanup_kc=True, cwd=str(scratch.work), env=environment, **quiet):
+        yield client

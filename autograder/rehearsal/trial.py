@@ -18,9 +18,9 @@ from autograder.intake.finding import Found, find_work
 from autograder.intake.work import Statement, Work
 from autograder.model import Files, Submission
 from autograder.notebooks import Master, Slot
-from autograder.rehearsal import kernel
-from autograder.rehearsal.brief import Brief
-from autograder.rehearsal.kernel import Outcome
+from autograder.rehearsal.manifest import Manifest
+from autograder.rehearsal.observing import Observation, observe
+from autograder.sandbox.host.replay import MAX_STOPS
 
 _UNWRITTEN = "NotImplementedError"
 
@@ -44,20 +44,20 @@ def try_out(path: Path) -> Trial:
     if path.stat().st_size > MAX_MB * 2**20:
         raise UserError(f"{path.name} is larger than the {MAX_MB} MB that can be handed in.")
     if (beside := path.with_name(MANIFEST_FILE)).exists():
-        return _Rehearsal(path, Brief.read(beside)).run()
+        return _Rehearsal(path, Manifest.read(beside)).run()
     missing = f"{MANIFEST_FILE}, which came with the assignment, is not beside {path.name}"
     if path.suffix.lower() != ".ipynb":
         raise UserError(f"{missing}. Put your file in the assignment's folder.")
-    trial = _Rehearsal(path, Brief.guess(path)).run()
+    trial = _Rehearsal(path, Manifest.guess(path)).run()
     doubt = f"{missing}. So changes to the instructor's cells and files go unnoticed."
     return Trial(trial.checks, [doubt, *trial.warnings])
 
 
 class _Rehearsal:
-    def __init__(self, path: Path, brief: Brief) -> None:
-        self.name, self.brief = path.name, brief
-        self.masters = [released.master() for released in brief.notebooks]
-        self.folder = _read_folder(path.parent.resolve(), brief)
+    def __init__(self, path: Path, manifest: Manifest) -> None:
+        self.name, self.manifest = path.name, manifest
+        self.masters = [entry.master() for entry in manifest.notebooks]
+        self.folder = _read_folder(path.parent.resolve(), manifest)
         self.files = overlay(self.folder.files, {self.name: path.read_bytes()})
         self.titles: dict[str, str] = {}
 
@@ -69,27 +69,27 @@ class _Rehearsal:
             raise UserError(causes[0] if causes else f"{self.name} answers nothing in {names}.")
         checks: list[Check] = []
         warnings = list(self.folder.flags)
-        for released, master, found in zip(self.brief.notebooks, self.masters, finds, strict=True):
+        for entry, master, found in zip(self.manifest.notebooks, self.masters, finds, strict=True):
             if work := found.work:
-                self.titles = released.titles
-                run = kernel.run(work, self.files, self.brief.cpu_seconds)
-                checks += self._checks(work, run.outcomes)
+                self.titles = entry.titles
+                observations, read = observe(work, self.files, self.manifest.cpu_seconds)
+                checks += self._checks(work, observations)
                 warnings += self._repairs(work)
-                warnings += self._troubles(run.outcomes)
+                warnings += self._troubles(work, observations)
                 warnings += self._unanswered(work)
-                warnings += self._file_warnings(work, run.read)
+                warnings += self._file_warnings(work, read)
                 warnings += self._rivals(master)
         return Trial(checks, list(dict.fromkeys(warnings)))
 
     def _find(self, master: Master, files: Files) -> Found:
-        return find_work(master, files, self.masters, frozenset(self.brief.neighbours))
+        return find_work(master, files, self.masters, frozenset(self.manifest.neighbours))
 
     def _title(self, slot: Slot) -> str:
         return self.titles.get(slot.grade_id) or f"`{slot.grade_id}`"
 
-    def _checks(self, work: Work, outcomes: list[Outcome]) -> Iterator[Check]:
-        reached = {outcome.statement.cell: outcome for outcome in outcomes}
-        unwritten = {o.statement.cell.slot for o in outcomes if o.error == _UNWRITTEN}
+    def _checks(self, work: Work, observations: list[Observation]) -> Iterator[Check]:
+        reached = {seen.statement.cell: seen for seen in observations}
+        unwritten = {o.statement.cell.slot for o in observations if o.error == _UNWRITTEN}
         answer = None
         for cell in work.cells:
             answer = cell.slot if cell.role == "answer" and cell.kind == "code" else answer
@@ -98,25 +98,26 @@ class _Rehearsal:
                 yield Check(self._title(cell.slot), failure, bool(syntax.statements(cell.text)))
 
     def _repairs(self, work: Work) -> list[str]:
-        renamed = f"{self.name} was graded as"  # Expected of a script.
-        repairs = [r for r in work.repairs if not (work.script and r.startswith(renamed))]
+        # The first repair of a script is that it stands in for the notebook, which is no news.
+        repairs = work.repairs[1:] if work.script else work.repairs
         return [f"Repaired, as grading would: {repair}" for repair in repairs]
 
-    def _troubles(self, outcomes: list[Outcome]) -> Iterator[str]:
-        limit, is_setup = self.brief.cpu_seconds, True
-        for outcome in outcomes:
-            where, cell = _describe(outcome.statement), outcome.statement.cell
+    def _troubles(self, work: Work, observations: list[Observation]) -> Iterator[str]:
+        limit, is_setup = self.manifest.cpu_seconds, True
+        for seen in observations:
+            where, cell = _describe(seen.statement), seen.statement.cell
             is_setup &= cell.role != "answer"
-            if outcome.stopped:
-                yield f"{where} {outcome.stopped}. Grading would go on without it."
-            elif outcome.seconds > limit / 2:
+            if seen.stopped:
+                lost = "the rest of that cell" if work.script is None else "it"
+                yield f"{where} {seen.stopped}. Grading would go on without {lost}."
+            elif seen.seconds > limit / 2:
                 yield (
-                    f"{where} took {outcome.seconds:.1f} s here. The time limit is {limit:g} s, "
+                    f"{where} took {seen.seconds:.1f} s here. The time limit is {limit:g} s, "
                     "and the grading machine may be slower."
                 )
             # The instructor's later cells fail for want of an answer, which the checks report.
-            if (cell.own or is_setup) and outcome.error not in ("", _UNWRITTEN):
-                yield f"{where} stopped with {_error(outcome)}"
+            if (cell.own or is_setup) and seen.error not in ("", _UNWRITTEN):
+                yield f"{where} stopped with {_error(seen)}"
 
     def _unanswered(self, work: Work) -> Iterator[str]:
         for cell in work.cells:
@@ -125,44 +126,44 @@ class _Rehearsal:
 
     def _file_warnings(self, work: Work, read: set[str]) -> Iterator[str]:
         for name in sorted(read - {self.name}):
-            if not self.brief.supplies(name):
+            if not self.manifest.supplies(name):
                 yield f"Hand in {name} too: your code reads it."
-        for name, original in self.brief.provided.items():
+        for name, original in self.manifest.provided.items():
             if name in self.files and checksum(self.files[name]) != original:
                 yield f"You changed {name}, but grading uses the instructor's copy."
         for path in sorted(_outside_files(work)):
             yield f"{path} is on your computer only. Keep it beside your work, and hand it in too."
 
     def _rivals(self, master: Master) -> Iterator[str]:
-        own = {name: file for name, file in self.files.items() if not self.brief.supplies(name)}
+        own = {name: file for name, file in self.files.items() if not self.manifest.supplies(name)}
         found = self._find(master, own)
         if found.work and found.name != self.name:
             yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
         yield from (f"If you hand in the whole folder: {flag}" for flag in found.flags)
 
 
-def _read_folder(folder: Path, brief: Brief) -> Submission:
+def _read_folder(folder: Path, manifest: Manifest) -> Submission:
     """As grading reads it. Data sets and a virtual environment do not count towards its limits."""
     environments = [path.parent.name for path in folder.glob("*/pyvenv.cfg")]
-    config = Config({"CourseDirectory": {"ignore": [*IGNORED, *environments, *brief.data]}})
+    config = Config({"CourseDirectory": {"ignore": [*IGNORED, *environments, *manifest.data]}})
     own = read_submission(Course(config, folder), HandIn("", folder))
-    data = {path.name: path.read_bytes() for name in brief.data for path in folder.glob(name)}
+    data = {path.name: path.read_bytes() for name in manifest.data for path in folder.glob(name)}
     return replace(own, files=own.files | data)
 
 
-def _failure(outcome: Outcome | None, answer_is_stub: bool) -> str:
-    if outcome is None:
-        return f"Not reached: the code had to be stopped {kernel.MAX_STOPS} times."
-    if outcome.stopped:
-        return f"It {outcome.stopped}."
-    if outcome.error == _UNWRITTEN or (outcome.error and answer_is_stub):
+def _failure(seen: Observation | None, answer_is_stub: bool) -> str:
+    if seen is None:
+        return f"Not reached: the code had to be stopped {MAX_STOPS} times."
+    if seen.stopped:
+        return f"It {seen.stopped}."
+    if seen.error == _UNWRITTEN or (seen.error and answer_is_stub):
         return "The answer is not written yet."
-    return _error(outcome)
+    return _error(seen)
 
 
-def _error(outcome: Outcome) -> str:
-    is_for_students = outcome.error in ("Failure", "NotAttempted")
-    text = outcome.message if is_for_students else f"{outcome.error}: {outcome.message}"
+def _error(seen: Observation) -> str:
+    is_for_students = seen.error in ("Failure", "NotAttempted")
+    text = seen.message if is_for_students else f"{seen.error}: {seen.message}"
     return text[:1000].rstrip(": ")
 
 

@@ -6,7 +6,9 @@ import sys
 import pytest
 
 from tests.support.courses import (
+    MISTAKES,
     PLUGIN,
+    REFERENCE,
     RIGHT,
     ScratchCourse,
     answer,
@@ -43,6 +45,11 @@ def desk(course, tmp_path):
 
 def with_cells(notebook, *sources):
     return notebook | {"cells": notebook["cells"] + [cell("code", text) for text in sources]}
+
+
+def edit_manifest(desk, **changes):
+    stored = json.loads((desk.root / ".autograder.json").read_text())
+    desk.write({".autograder.json": stored | changes})
 
 
 def test_right_answers_pass_without_warnings_and_the_folder_is_left_alone(course, desk):
@@ -93,10 +100,48 @@ def test_the_rest_is_checked_after_a_cell_that_hangs_or_crashes(course, desk):
     slow = "import time\nend = time.process_time() + 2.2\nwhile time.process_time() < end: pass"
     desk.write({"ps1.ipynb": with_cells(course.answered(answers), slow)})
     said = desk.autograder("check", "ps1.ipynb", fails=True)
-    assert "`while True:` ran over the time limit of 4 s" in said
+    assert "`while True:` ran for more than 4 seconds" in said
     assert "`import os` ended or crashed Python" in said
     assert "`import time` took 2." in said
     assert "passed  Write `middle`" in said
+
+
+def test_a_stopped_cell_is_cut_short_where_grading_cuts_it(course, desk, tmp_path):
+    crash = "import os\nos._exit(1)"
+    answers = {
+        "total": f"%time a = 1; b = 2\nopen('notes.txt')\n{RIGHT['total']}\n{crash}",
+        "squares": f"{crash}\n{RIGHT['squares']}",
+        "middle": f"{RIGHT['middle']}\nexit()\ndel middle",
+    }
+    notebook = course.answered(**answers, **PICTURES)
+    desk.write({"ps1.ipynb": notebook, "notes.txt": ""})
+    said = desk.autograder("check", "ps1.ipynb", fails=True)
+    checked = {name for name in answers if f"passed  Write `{name}`" in said}
+
+    course = course.copy(tmp_path / "course")
+    course.write({"solutions/ps1.py": REFERENCE, "solutions/mistakes/ps1.py": MISTAKES})
+    course.write({"solutions/__init__.py": "", "solutions/mistakes/__init__.py": ""})
+    course.hand_in("sample", notebook)
+    course.hand_in("sample", "", "notes.txt")
+    course.autograder("grade")
+    grades = course.grades()["sample"]
+    graded = {name for name in answers if grades[f"{name}_test"]["auto_score"]}
+    assert checked == graded == {"total", "middle"}
+    assert "Hand in notes.txt too" in said and "stopped with SystemExit" in said
+
+
+def test_a_check_that_sleeps_is_stopped_as_soon_as_in_grading(course, desk):
+    edit_manifest(desk, cpu_seconds=1)
+    sleeper = "def total(values):\n    import time\n    time.sleep(60)"
+    desk.write({"ps1.ipynb": course.answered(total=sleeper, **PICTURES)})
+    assert "It waited for more than 2 seconds." in desk.autograder("check", "ps1.ipynb", fails=True)
+
+
+def test_a_manifest_with_no_time_limit_is_read(course, desk):
+    edit_manifest(desk, cpu_seconds=float("inf"))
+    assert '"cpu_seconds": Infinity' in (desk.root / ".autograder.json").read_text()
+    desk.write({"ps1.ipynb": course.answered(**PICTURES)})
+    assert "4 of 4 visible checks pass" in desk.autograder("check", "ps1.ipynb")
 
 
 def test_a_script_runs_statement_by_statement_and_keeps_its_figures(desk):
@@ -131,7 +176,7 @@ def test_it_needs_nothing_that_only_posix_has(course, desk):
             return stock(name, scope, *rest, **options)
 
         builtins.__import__ = guarded
-        del os.fork, os.killpg, os.getpgid
+        del os.fork, os.killpg, os.getpgid, os.pread, os.pwrite
         import autograder.check, autograder.rehearsal.probe
         from autograder.cli import main
         main(["check", "alone/ps1.ipynb"])
@@ -152,6 +197,11 @@ def test_it_needs_nothing_that_only_posix_has(course, desk):
         ({"other.py": "x = 1"}, "other.py answers nothing in ps1.ipynb"),
         ({"alone/work.py": RIGHT["total"]}, "Put your file in the assignment's folder"),
         ({"work.py": RIGHT["total"], ".autograder.json": "[]"}, ".autograder.json is damaged"),
+        ({"work.py": "", ".autograder.json": {"notebooks": [], "cpu_seconds": "4"}}, "is damaged"),
+        (
+            {"work.py": "", ".autograder.json": {"notebooks": [{"name": "a", "notebook": {}}]}},
+            "is damaged",
+        ),
     ],
 )
 def test_what_cannot_be_checked_is_refused_with_the_cause(desk, files, cause):

@@ -13,16 +13,16 @@ from autograder.sandbox.guest import confinement, habitat
 from autograder.sandbox.guest.outputs import Stream, drain
 from autograder.sandbox.guest.pictures import figures_forgotten
 from autograder.sandbox.guest.shell import CellRunner, outputs
-from autograder.sandbox.scratch import PROGRESS, Scratch
+from autograder.sandbox.scratch import Bookmark, Scratch
 from autograder.wire import messages
 
 
 def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
     scratch = Scratch(Path(order["scratch"]))
-    progress = os.open(scratch.progress, os.O_WRONLY)
+    bookmark = Bookmark(scratch)
     exposed = _move_in(scratch, order)
     channel.sendall(messages.frame({"exposed": exposed}))
-    server = _Server(runner, progress, order["draw"], order["checks"])
+    server = _Server(runner, bookmark, order["draw"], order["checks"])
     requests = channel.makefile("rb")
     pid = os.getpid()
     while request := messages.read(requests):
@@ -57,8 +57,8 @@ def _no_input(prompt: object = "") -> str:
 
 
 class _Server:
-    def __init__(self, runner: CellRunner, progress: int, draw: bool, checks: bool) -> None:
-        self.runner, self.progress, self.checks = runner, progress, checks
+    def __init__(self, runner: CellRunner, bookmark: Bookmark, draw: bool, checks: bool) -> None:
+        self.runner, self.bookmark, self.checks = runner, bookmark, checks
         self.agent: Any = None
         if not draw:
             runner.shell.display_formatter.active_types = ["text/plain"]
@@ -78,13 +78,8 @@ class _Server:
     def _run(self, request: Json) -> Json:
         with figures_forgotten() if self.checks and not request["own"] else nullcontext():
             error = self.runner.run(
-                request["source"], request["stop_at"], self._note, request["flush"]
+                request["source"], request["stop_at"], self.bookmark.move_to, request["flush"]
             )
         with suppress(OSError):
             drain(1, outputs)
         return {"outputs": outputs.take(), "raised": type(error).__name__ if error else None}
-
-    def _note(self, statement: int) -> None:
-        """Leave word of where we are, for the judge to find if this process dies."""
-        with suppress(OSError):
-            os.pwrite(self.progress, PROGRESS.pack(statement), 0)

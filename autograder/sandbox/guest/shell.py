@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 import subprocess
 import sys
 import traceback
@@ -17,6 +16,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.model import Json
+from autograder.sandbox.guest import manners
 from autograder.sandbox.guest.outputs import Outputs, drain
 
 CELL_FILE = "<ipython-input-"
@@ -56,8 +56,7 @@ class Shell(InteractiveShell):
             colors="nocolor",
         )
         shell.display_formatter.active_types = shell.display_formatter.format_types
-        shell.register_magic_function(shell._time_once, "line_cell", "timeit")
-        shell.user_ns["__file__"] = "submission.py"
+        manners.adopt(shell)
         sys.argv = ["submission.py"]
         return shell
 
@@ -70,9 +69,6 @@ class Shell(InteractiveShell):
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         return super().enable_matplotlib("inline")
 
-    def ask_exit(self) -> None:
-        raise SystemExit
-
     def system(self, command: str) -> None:
         done = subprocess.run(self.var_expand(command, depth=1), shell=True, check=False)
         self.user_ns["_exit_code"] = done.returncode
@@ -84,16 +80,6 @@ class Shell(InteractiveShell):
 
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
         self.showtraceback()
-
-    def _time_once(self, line: str, cell: str | None = None) -> Any:
-        """`%timeit`, with one run in place of thousands."""
-        options, statement = re.match(
-            r"((?:\s*-(?:[nrpv]\s*\w+|[oqtc]+\b))*)(.*)", line, re.S
-        ).groups()  # type: ignore[union-attr]
-        kept = " ".join(re.findall(r"-(?:v\s*\w+|[oq]+)", options))
-        timeit = self.magics_manager.registry["ExecutionMagics"].timeit
-        caller = next(f for f, _ in traceback.walk_stack(None) if f.f_globals is self.user_ns)
-        return timeit(f"-n1 -r1 {kept} {statement}", cell, local_ns=caller.f_locals)
 
 
 class CellRunner:

@@ -1,9 +1,7 @@
 """The judge's end of one sandbox process. Nothing that comes back from it is trusted."""
 
-import os
 import signal
 from contextlib import suppress
-from dataclasses import dataclass
 
 import psutil
 
@@ -12,24 +10,15 @@ from autograder.errors import UserError
 from autograder.files import remove_tree
 from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
+from autograder.sandbox.host.replay import Step
 from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, Supervisor, out_of_memory
-from autograder.sandbox.scratch import PROGRESS
+from autograder.sandbox.scratch import Bookmark
 from autograder.wire import messages
 
 _REMEDY = (
     "Grade on Linux 6.12 or later with libseccomp, or pass --unconfined "
     "if you trust every submission with all your files."
 )
-
-
-@dataclass
-class Step:
-    """A piece of code to run. A step that ends its process is cut short for the replay."""
-
-    source: str
-    own: bool = True  # Whether its figures count as the student's.
-    flush: bool = True  # Whether open figures are shown and closed after it.
-    stop_at: int | None = None
 
 
 class SandboxProcess:
@@ -41,7 +30,7 @@ class SandboxProcess:
         remove_tree(launcher.scratch.root)
         launcher.scratch.lay_out(files)
         self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
-        self._progress = os.open(launcher.scratch.progress, os.O_RDWR)
+        self.bookmark = Bookmark(launcher.scratch)
         self.pid, self._channel = launcher.fork(self._order(assignment))
         self._channel.settimeout(POLL_SECONDS)
         self._require_confinement()
@@ -77,15 +66,9 @@ class SandboxProcess:
         return Supervisor(self.pid, self.limits, self.launcher.scratch, self._baseline)
 
     def run(self, step: Step) -> Json:
-        """Run a step within the limits. If that raises `Stopped`, the step has been cut short."""
         supervisor = self.supervisor()
-        os.pwrite(self._progress, PROGRESS.pack(0), 0)
-        try:
-            reply = self.ask({"op": "run", **vars(step)}, supervisor)
-            supervisor.finish()
-        except Stopped:
-            step.stop_at = self._statement_reached() if step.stop_at is None else 0
-            raise
+        reply = self.ask({"op": "run", **vars(step)}, supervisor)
+        supervisor.finish()
         return reply
 
     def ask(self, request: Json, supervisor: Supervisor) -> Json:
@@ -135,11 +118,7 @@ class SandboxProcess:
             f"crashed Python ({signal.strsignal(-status)})" if status < 0 else "ended Python"
         )
 
-    def _statement_reached(self) -> int:
-        noted = os.pread(self._progress, PROGRESS.size, 0)
-        return PROGRESS.unpack(noted)[0] if len(noted) == PROGRESS.size else 0
-
     def close(self) -> None:
         self.launcher.end()
         self._channel.close()
-        os.close(self._progress)
+        self.bookmark.close()

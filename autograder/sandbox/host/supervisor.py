@@ -11,9 +11,10 @@ from autograder.model import Limits
 from autograder.sandbox.scratch import Scratch
 
 POLL_SECONDS = 0.1
-WAITING_FACTOR = 2  # Code may sleep this many times its CPU limit.
+_WAITING_FACTOR = 2  # Code may sleep this many times its CPU limit.
 _MAX_REPLY_MB = 512
-_WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+# Other systems say that a process is running even while it sleeps.
+_WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) if psutil.LINUX else ()
 
 
 class Stopped(Exception):
@@ -27,6 +28,32 @@ def cpu_time(pid: int) -> float:
     return sum(psutil.Process(pid).cpu_times()[:2])
 
 
+class TimeLimit:
+    """Counts the time that one cell works and waits, on any system. `grace` allows more waiting."""
+
+    def __init__(self, cpu_seconds: float, grace: float = 0) -> None:
+        self.may_work, self.may_wait = cpu_seconds, _WAITING_FACTOR * cpu_seconds + grace
+        self.worked = self.waited = 0.0
+        self._cpu: float | None = None
+
+    def poll(self, processes: list[psutil.Process]) -> None:
+        """Call every `POLL_SECONDS`. Past the limit, it raises `Stopped`."""
+        cpu, working = 0.0, False
+        for process in processes:
+            with suppress(psutil.Error), process.oneshot():
+                cpu += sum(process.cpu_times()[:4])
+                working |= process.status() in _WORKING
+        used = 0 if self._cpu is None else max(cpu - self._cpu, 0)
+        self._cpu = cpu
+        self.worked += used
+        # Time spent queueing for a core, on a busy machine, is neither work nor waiting.
+        self.waited += 0 if working or used else POLL_SECONDS
+        if self.worked > self.may_work:
+            raise Stopped(f"ran for more than {self.may_work:g} seconds")
+        if self.waited > self.may_wait:
+            raise Stopped(f"waited for more than {self.may_wait:g} seconds")
+
+
 class Supervisor:
     """Holds one cell, or one hidden region, to the limits."""
 
@@ -36,14 +63,14 @@ class Supervisor:
         self.group, self.limits, self.scratch = group, limits, scratch
         self.inherited_memory, self.laid_out = baseline
         self.started = self.polled = time.monotonic()
-        self.cpu: float | None = None
-        self.worked = self.waited = 0.0
+        self.time_limit = TimeLimit(limits.cpu_seconds)
         self.replied = 0
 
     def poll_if_due(self) -> None:
         if time.monotonic() - self.polled >= POLL_SECONDS:
             processes = self._processes()
-            self._check_time(processes)
+            self.time_limit.poll(processes)
+            self.polled = time.monotonic()
             self._check_holdings(processes)
 
     def count_reply(self, size: int) -> None:
@@ -65,23 +92,6 @@ class Supervisor:
             except (OSError, psutil.Error):
                 continue
         return found
-
-    def _check_time(self, processes: list[psutil.Process]) -> None:
-        cpu, working = 0.0, False
-        for process in processes:
-            with suppress(psutil.Error), process.oneshot():
-                cpu += sum(process.cpu_times()[:4])
-                working |= process.status() in _WORKING
-        used = 0 if self.cpu is None else max(cpu - self.cpu, 0)
-        self.worked += used
-        # Time spent queueing for a core, on a busy machine, is neither work nor waiting.
-        self.waited += 0 if working or used else POLL_SECONDS
-        self.cpu, self.polled = cpu, time.monotonic()
-        seconds = self.limits.cpu_seconds
-        if self.worked > seconds:
-            raise Stopped(f"ran for more than {seconds:g} seconds")
-        if self.waited > WAITING_FACTOR * seconds:
-            raise Stopped(f"waited for more than {WAITING_FACTOR * seconds:g} seconds")
 
     def _check_holdings(self, processes: list[psutil.Process]) -> None:
         limits = self.limits

@@ -1,4 +1,4 @@
-"""A student's namespace that outlives its process: after a crash, it is rebuilt by replay."""
+"""A student's namespace in a sandbox, which the judge can question."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -6,23 +6,14 @@ from contextlib import contextmanager, suppress
 from autograder.assignment import Assignment
 from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
-from autograder.sandbox.host.process import SandboxProcess, Step
+from autograder.sandbox.host.process import SandboxProcess
+from autograder.sandbox.host.replay import Replay
 from autograder.sandbox.host.supervisor import Stopped, cpu_time
 
 
-class Workspace:
+class Workspace(Replay[SandboxProcess]):
     def __init__(self, launcher: Launcher, assignment: Assignment, files: Files) -> None:
-        self._start = lambda: SandboxProcess(launcher, assignment, files)
-        self._process: SandboxProcess | None = None
-        self._history: list[Step] = []
-        self.stops = 0
-
-    def run(self, step: Step) -> Json:
-        """Run a step and return the sandbox's reply, or raise `Stopped`."""
-        process = self._alive()
-        self._history.append(step)
-        with self._closing_if_stopped():
-            return process.run(step)
+        super().__init__(lambda: SandboxProcess(launcher, assignment, files))
 
     @contextmanager
     def questioning(self) -> Iterator[Callable[[Json], Json]]:
@@ -49,27 +40,3 @@ class Workspace:
 
     def cpu_time(self) -> float:
         return cpu_time(self._process.pid) if self._process else 0
-
-    def close(self) -> None:
-        if self._process:
-            self._process.close()
-            self._process = None
-
-    def _alive(self) -> SandboxProcess:
-        while self._process is None:
-            self._process = process = self._start()
-            # Each stop cuts a step shorter, and one that is cut to nothing is left out.
-            with suppress(Stopped), self._closing_if_stopped():
-                for step in self._history:
-                    if step.stop_at != 0:
-                        process.run(step)
-        return self._process
-
-    @contextmanager
-    def _closing_if_stopped(self) -> Iterator[None]:
-        try:
-            yield
-        except Stopped:
-            self.stops += 1
-            self.close()
-            raise

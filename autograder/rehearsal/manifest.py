@@ -1,19 +1,30 @@
 """What a student's computer may know about an assignment. `release` puts it by the notebooks."""
 
 import json
-from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct, ValidationError, convert, field, to_builtins
 
 from autograder.errors import UserError
 from autograder.model import Json, Limits
 from autograder.notebooks import Master, grading_of, read_notebook
 
 
-@dataclass(frozen=True)
-class Released:
-    """A notebook as it was handed out. Of the model answers it holds only the names they define."""
+class _CellShape(Struct):
+    cell_type: str
+    source: str
+    metadata: Json
+
+
+class _NotebookShape(Struct):
+    cells: list[_CellShape]
+    metadata: Json
+
+
+class ManifestEntry(Struct, frozen=True):
+    """What is needed to rebuild a `Master`. Of the model answers, it holds only their names."""
 
     name: str
     notebook: Json
@@ -32,24 +43,26 @@ class Released:
         return cell | {"source": " = ".join([*names, "..."])} if names else cell
 
 
-@dataclass(frozen=True)
-class Brief:
-    notebooks: list[Released]
+class Manifest(Struct, frozen=True):
+    """The contents of `MANIFEST_FILE`. msgspec's own JSON has no `Infinity`, for no time limit."""
+
+    notebooks: list[ManifestEntry]
     cpu_seconds: float = Limits.cpu_seconds
     provided: dict[str, str] = field(default_factory=dict)  # Checksums of the instructor's files.
     data: list[str] = field(default_factory=list)  # Patterns for the data that grading supplies.
     neighbours: list[str] = field(default_factory=list)  # As in `Assignment`.
 
     def dumps(self) -> bytes:
-        return json.dumps(asdict(self), sort_keys=True).encode()
+        return json.dumps(to_builtins(self), sort_keys=True).encode()
 
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            stored = json.loads(path.read_bytes())
-            return cls(**stored | {"notebooks": [Released(**n) for n in stored["notebooks"]]})
-        except (ValueError, TypeError, KeyError) as error:
+            manifest = convert(json.loads(path.read_bytes()), cls)
+            convert([entry.notebook for entry in manifest.notebooks], list[_NotebookShape])
+        except (ValueError, ValidationError) as error:
             raise UserError(f"{path} is damaged. Get it again with the assignment.") from error
+        return manifest
 
     @classmethod
     def guess(cls, path: Path) -> Self:
@@ -58,7 +71,7 @@ class Brief:
         for cell in notebook["cells"]:
             cell.setdefault("metadata", {})
             cell["source"] = "" if grading_of(cell).get("solution") else cell["source"]
-        return cls([Released(path.stem, {"metadata": {}} | notebook)])
+        return cls([ManifestEntry(path.stem, {"metadata": {}} | notebook)])
 
     def supplies(self, name: str) -> bool:
         return name in self.provided or any(fnmatchcase(name, pattern) for pattern in self.data)

@@ -1,0 +1,35 @@
+"""Running a rebuilt submission as grading would, and noting what each piece of it did."""
+
+from contextlib import closing
+from dataclasses import dataclass
+
+from autograder.intake.work import Statement, Work
+from autograder.model import Files
+from autograder.rehearsal.kernel import Kernel
+from autograder.sandbox.host.replay import Replay, Step
+from autograder.sandbox.host.supervisor import Stopped
+
+
+@dataclass(frozen=True)
+class Observation:
+    statement: Statement
+    seconds: float = 0
+    error: str = ""  # The class of the exception,
+    message: str = ""  # and what it says.
+    stopped: str = ""  # Why the kernel had to be started again, as in "crashed Python".
+
+
+def observe(work: Work, files: Files, cpu_seconds: float) -> tuple[list[Observation], set[str]]:
+    """What each statement did, and which of the files the code read."""
+    read: set[str] = set()
+    with closing(Replay(lambda: Kernel(work, files, cpu_seconds, read))) as replay:
+        seen = [_run(replay, s) for s in work.statements if s.cell.runs and not replay.exhausted]
+    return seen, read
+
+
+def _run(replay: Replay[Kernel], statement: Statement) -> Observation:
+    try:
+        reply = replay.run(Step(statement.source, statement.cell.own, statement.flush))
+    except Stopped as stop:
+        return Observation(statement, stopped=str(stop))
+    return Observation(statement, **reply)

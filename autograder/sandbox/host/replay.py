@@ -1,0 +1,92 @@
+"""A student's namespace that outlives its process: after a stop, it is rebuilt by replay.
+
+Grading and `autograder check` both run code this way, so nothing here needs Unix.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from autograder.model import Json
+from autograder.sandbox.host.supervisor import Stopped
+from autograder.sandbox.scratch import Bookmark
+
+MAX_STOPS = 10  # Each costs a time limit and a replay.
+
+
+@dataclass
+class Step:
+    """A piece of code to run. A step that ends its process is cut short for the replay."""
+
+    source: str
+    own: bool = True  # Whether its figures count as the student's.
+    flush: bool = True  # Whether open figures are shown and closed after it.
+    stop_at: int | None = None  # The number of the first statement to leave out.
+
+
+class Interpreter(Protocol):
+    """A Python process that moves its bookmark to each statement before running it."""
+
+    bookmark: Bookmark
+
+    def run(self, step: Step) -> Json:
+        """Run a step within the limits, or raise `Stopped`."""
+
+    def close(self) -> None: ...
+
+
+Process = TypeVar("Process", bound=Interpreter)
+
+
+class Replay(Generic[Process]):
+    def __init__(self, start: Callable[[], Process]) -> None:
+        self._start = start
+        self._process: Process | None = None
+        self._history: list[Step] = []
+        self.stops = 0
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether the code has been stopped too often to go on."""
+        return self.stops > MAX_STOPS
+
+    def run(self, step: Step) -> Json:
+        """Run a step and return the process's reply, or raise `Stopped`."""
+        process = self._alive()
+        self._history.append(step)
+        with self._closing_if_stopped():
+            return _run_or_cut_short(process, step)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def _alive(self) -> Process:
+        while self._process is None:
+            self._process = process = self._start()
+            # Each stop cuts a step shorter, and one that is cut to nothing is left out.
+            with suppress(Stopped), self._closing_if_stopped():
+                for step in self._history:
+                    if step.stop_at != 0:
+                        _run_or_cut_short(process, step)
+        return self._process
+
+    @contextmanager
+    def _closing_if_stopped(self) -> Iterator[None]:
+        try:
+            yield
+        except Stopped:
+            self.stops += 1
+            self.close()
+            raise
+
+
+def _run_or_cut_short(process: Interpreter, step: Step) -> Json:
+    process.bookmark.move_to(0)
+    try:
+        return process.run(step)
+    except Stopped:
+        step.stop_at = process.bookmark.statement() if step.stop_at is None else 0
+        raise
