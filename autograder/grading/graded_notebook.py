@@ -37,11 +37,12 @@ def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool)
         saved["metadata"]["autograder"] = {"released": slot.stub} if slot.stub != cell.text else {}
     if cell.kind != "code":
         theirs = slot.released.get("attachments", {}) if slot and not cell.own else {}
-        if attachments := theirs or inert.attachments(cell.attachments):
+        if attachments := inert.attachments(theirs or cell.attachments):
             saved["attachments"] = attachments
         secret = slot and slot.role == "task" and master.judged
         text = slot.stub if slot and secret else cell.text
-        return saved | {"source": inert.markdown(text, attachments) if cell.own else text}
+        make_safe = inert.markdown if cell.kind == "markdown" else inert.defused
+        return saved | {"source": (make_safe if cell.own else inert.relinked)(text, attachments)}
     outputs = cell.outputs
     if slot and slot.role == "test":
         if master.judged:

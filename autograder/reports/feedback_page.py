@@ -7,6 +7,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from autograder import inert
 from autograder.gradebook.standings import Question, Standing
 from autograder.grading.marking import NO_RESPONSE
 from autograder.model import Finding, Json, Mark
@@ -118,10 +119,11 @@ class FeedbackPage:
             return Markup()
         if cell["cell_type"] == "code":
             return markup.code(text)
-        attached = cell.get("attachments") or {}
+        attached = inert.attachments(cell.get("attachments") or {})
         pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
         named = {name: url for name, url in self.pictures.items() if name in text}
-        return markup.markdown(text, named | pictures)
+        is_given = is_ours(cell) or text.strip() in self.released_texts
+        return (markup.handout if is_given else markup.markdown)(text, named | pictures)
 
 
 def questions_of(master: Master, standing: Standing) -> list[Question]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
-import nh3
 import pygments
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -15,32 +16,32 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from autograder import inert
+from autograder.inert import policy
 from autograder.model import Json
 from autograder.notebooks import text_of
 
 MAX_FORMATTED = 50_000  # Characters. Anything longer is shown as plain text.
 MAX_FORMULA = 4000
-PICTURES = ("image/png", "image/jpeg", "image/gif")
 
-_MATH_TAGS = {
-    *("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom"),
-    *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
-    *("mtable", "mtr", "mtd", "menclose"),
-}
-_MATH_ATTRIBUTES = {
-    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"),
-    *("linethickness", "columnalign", "minsize", "maxsize", "lspace", "rspace", "movablelimits"),
-}
-_MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let|DeclareMathOperator)\b")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _QUOTED = re.compile(r"`([^`\n]+)`")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
-    """`pictures` holds a data URL for each address that an image may use."""
+    """A student's or a marker's text, in which tags beyond the simplest are shown as typed.
+
+    `pictures` holds a data URL for each address that an image may use.
+    """
+    attached = {address.removeprefix("attachment:") for address in pictures or {}}
+    return handout(inert.defused(text, attached), pictures)
+
+
+def handout(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    """The instructor's Markdown, in which tags are meant as HTML."""
     if len(text) > MAX_FORMATTED:
-        return _plain(text)
+        return _plain(_as_typed(text))
     return _clean(_parsed(text), pictures) if pictures else _without_pictures(text)
 
 
@@ -74,7 +75,7 @@ def output(item: Json) -> Markup:
 
 def picture_in(data: Json) -> str:
     """The data URL of the picture in an output or an attachment, if it has one."""
-    urls = (f"data:{mime};base64,{text_of(data[mime])}" for mime in PICTURES if mime in data)
+    urls = (f"data:{mime};base64,{text}" for mime, text in policy.pictures(data).items())
     return next(urls, "")
 
 
@@ -93,34 +94,29 @@ def _parsed(text: str) -> str:
 
 
 def _clean(html: str, pictures: Mapping[str, str] | None = None) -> Markup:
-    def allowed(tag: str, attribute: str, value: str) -> str | None:
-        if attribute == "src":
-            return value if value.startswith("data:image/") else (pictures or {}).get(value)
-        if attribute == "href":
-            return value if value.startswith(("https://", "http://", "mailto:")) else None
-        return value
+    urls = {unquote(address): url for address, url in (pictures or {}).items()}
+    return Markup(_as_typed(policy.clean(html, lambda address: urls.get(unquote(address)))))
 
-    cleaned = nh3.clean(
-        html,
-        tags=nh3.ALLOWED_TAGS | _MATH_TAGS,
-        attributes=nh3.ALLOWED_ATTRIBUTES | dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
-        attribute_filter=allowed,
-        url_schemes={"https", "http", "mailto", "data", "attachment"},
-    )
-    return Markup(cleaned)
+
+def _as_typed(text: str) -> str:
+    """Once text is escaped, and with no MathJax on the page, the gaps have done their work."""
+    return text.replace(policy.GAP, "")
 
 
 def _formula(latex: str, options: dict[str, Any] | None = None) -> str:
     """MathML, which browsers draw with no script, or else the formula as it was typed."""
+    latex = _as_typed(latex)
     typed = f"<code>{escape(latex)}</code>"
-    if len(latex) > MAX_FORMULA or _MACRO.search(latex):  # Macros can expand without end.
+    if len(latex) > MAX_FORMULA or policy.DEFINING_MACRO.search(latex):
         return typed
     inline = options and not options["display_mode"]
     latex = latex.replace("{aligned}", "{align*}")  # The library knows only the second.
     try:
-        return convert(latex, display="inline" if inline else "block")
+        math = convert_to_element(latex, display="inline" if inline else "block")
     except Exception:  # The library's errors share no base class.
         return typed
+    # The library's own `convert` would unescape all, and so make a tag of `\text{x<y}`.
+    return ElementTree.tostring(math, encoding="unicode").replace("&amp;#", "&#")
 
 
 _MARKDOWN = (

@@ -1,0 +1,6 @@
+"""Making what a student wrote or printed safe to show, in formgrader and on our own pages."""
+
+from autograder.inert.displays import caption, display, outputs
+from autograder.inert.prose import attachments, defused, markdown, relinked
+
+__all__ = ["attachments", "caption", "defused", "display", "markdown", "outputs", "relinked"]
