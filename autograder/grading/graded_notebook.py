@@ -37,7 +37,7 @@ def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool)
         saved["metadata"]["autograder"] = {"released": slot.stub} if slot.stub != cell.text else {}
     if cell.kind != "code":
         theirs = slot.released.get("attachments", {}) if slot and not cell.own else {}
-        if attachments := inert.attachments(theirs or cell.attachments):
+        if attachments := inert.by_link(theirs) or inert.attachments(cell.attachments):
             saved["attachments"] = attachments
         secret = slot and slot.role == "task" and master.judged
         text = slot.stub if slot and secret else cell.text

@@ -1,6 +1,15 @@
 """Making what a student wrote or printed safe to show, in formgrader and on our own pages."""
 
 from autograder.inert.displays import caption, display, outputs
-from autograder.inert.prose import attachments, defused, markdown, relinked
+from autograder.inert.prose import attachments, by_link, defused, markdown, relinked
 
-__all__ = ["attachments", "caption", "defused", "display", "markdown", "outputs", "relinked"]
+__all__ = [
+    "attachments",
+    "by_link",
+    "caption",
+    "defused",
+    "display",
+    "markdown",
+    "outputs",
+    "relinked",
+]

@@ -54,19 +54,24 @@ def markdown(text: str, attached: Container[str] = ()) -> str:
 
 
 def defused(text: str, attached: Container[str] = ()) -> str:
-    """Only gaps are added, except that a picture is linked as `attachments` names it."""
+    """Only gaps are added, except that a picture is linked as `by_link` names it."""
     return _SUSPECT.sub(partial(_defuse, _tags_in(text), attached), text)
 
 
 def relinked(text: str, attached: Container[str]) -> str:
-    """For the instructor's Markdown, which needs only its links to follow `attachments`."""
+    """For the instructor's Markdown, which needs only its links to follow `by_link`."""
     return _IMAGE.sub(lambda match: _image(match, attached) or match[0], text) if attached else text
 
 
 def attachments(untrusted: Json) -> Json:
-    """The pictures. formgrader looks each up by its link, so the names are quoted as in a URL."""
+    """Only the pictures, `by_link`."""
     found = {name: policy.pictures(d) for name, d in untrusted.items() if isinstance(d, dict)}
-    return {_quoted(name): data for name, data in found.items() if data}
+    return by_link({name: data for name, data in found.items() if data})
+
+
+def by_link(attached: Json) -> Json:
+    """formgrader looks an attachment up by its link, so each name is quoted as in a URL."""
+    return {_quoted(name): data for name, data in attached.items()}
 
 
 def _tags_in(text: str) -> set[str]:
