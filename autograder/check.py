@@ -23,7 +23,7 @@ def equal(actual: Any, expected: Any, **options: Any) -> None:
     """Check that a value is the expected one, allowing for rounding and for a list or an array."""
     what, actual, looseness = _first_argument(), plain(actual), Options(**options)
     if difference(actual, expected, looseness):
-        raise slips.wrong_value(f"{what} is not right", actual, expected, looseness)
+        raise slips.wrong_value(what, actual, expected, looseness)
     _passed(f"{what} is right")
 
 
@@ -48,7 +48,7 @@ def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = 
         raise undefined_name(name, difflib.get_close_matches(name, others, cutoff=0.9))
     value = namespace[name]
     if value is None:
-        raise Failure(f"`{name}` is None.", *slips.NOT_RETURNED)
+        raise Failure(f"`{name}` is None.", *slips.NOT_RETURNED, code="value.type", about=[name])
     if columns is not None:
         _require_columns(f"`{name}`", value, columns)
     if shape is not None:
@@ -99,16 +99,19 @@ def _require_shape(what: str, value: Any, expected: Shape) -> tuple[int, ...]:
     if found is None or not has_shape(tuple(found), expected):
         wanted = str(expected).replace("None", "any")
         hint = slips.NOT_RETURNED if value is None else ()
-        raise Failure(f"{what} should have shape {wanted}, but is {kind_of(plain(value))}.", *hint)
+        message = f"{what} should have shape {wanted}, but is {kind_of(plain(value))}."
+        raise Failure(message, *hint, code="value.shape", about=[what])
     return tuple(found)
 
 
 def _require_columns(what: str, value: Any, columns: list[Any]) -> None:
     if not is_frame(value):
-        raise Failure(f"{what} should be a DataFrame, but is {kind_of(plain(value))}.")
+        message = f"{what} should be a DataFrame, but is {kind_of(plain(value))}."
+        raise Failure(message, code="value.type", about=[what])
     present = list(map(str, value.columns))
     if missing := [str(column) for column in columns if str(column) not in present]:
-        raise Failure(f"{what} lacks the columns {show(missing)}. It has {show(present)}.")
+        message = f"{what} lacks the columns {show(missing)}. It has {show(present)}."
+        raise Failure(message, code="value.lacks", about=[what, *missing])
 
 
 def _program(function: Any) -> Program:

@@ -110,7 +110,8 @@ def raises(name: str, error: type[Exception], *args: Any, mistakes: Mistakes = (
             if raised.kind == error.__name__:
                 return
             outcome = f"raised {raised.kind}"
-        raise Failure(f"{show_call(name, args, {})} should raise {error.__name__}, but {outcome}.")
+        message = f"{show_call(name, args, {})} should raise {error.__name__}, but {outcome}."
+        raise Failure(message, code="not-raised", about=[name, error.__name__])
 
 
 def holds(condition: Any, message: str, hint: str = "", *, mistakes: Mistakes = ()) -> None:
@@ -147,10 +148,12 @@ def loops_only(name: str, *args: Any, mistakes: Mistakes = ()) -> None:
         if args:
             remote.invoke(Handle({"guarded": name}, name), args, {}, label=name)
     except remote.Raised as raised:  # Any other error is for a test of the results to report.
-        message = (
-            f"`{name}` may multiply only single numbers, but multiplies whole rows or columns."
-        )
-        holds(raised.kind != WholeArrayArithmetic.__name__, message, mistakes=mistakes)
+        if raised.kind == WholeArrayArithmetic.__name__:
+            message = (
+                f"`{name}` may multiply only single numbers, but multiplies whole rows or columns."
+            )
+            with hinting(mistakes):
+                raise Failure(message, code="rule.whole-rows", about=[name]) from None
 
 
 def no_loops(name: str, *, mistakes: Mistakes = ()) -> None:
@@ -243,8 +246,10 @@ def repeat(function: str | Handle, times: int, *args: Any) -> list[Any]:
     """The results of `times` calls, made in one round trip."""
     handle = remote.named(function) if isinstance(function, str) else function
     calls = "lambda f, n, args: [f(*args) for _ in range(n)]"
-    results = remote.apply(calls, handle, times, args, label=remote.label_of(handle))
-    holds(isinstance(results, list) and len(results) == times, "The calls could not be repeated.")
+    name = remote.label_of(handle)
+    results = remote.apply(calls, handle, times, args, label=name)
+    if not isinstance(results, list) or len(results) != times:
+        raise Failure("The calls could not be repeated.", code="unreadable", about=[name])
     return results
 
 
@@ -257,7 +262,8 @@ def like(actual: Any, template: Any, what: str, **options: Any) -> Any:
     try:
         return conform(plain(actual), choices_of(template)[0], Options(**options))
     except Mismatch as mismatch:
-        raise Failure(f"{what} has the wrong form: {mismatch}.") from None
+        message = f"{what} has the wrong form: {mismatch}."
+        raise Failure(message, code=mismatch.code, about=[what, *mismatch.about]) from None
 
 
 def array(actual: Any, shape: Shape, what: str) -> Any:
@@ -267,9 +273,14 @@ def array(actual: Any, shape: Shape, what: str) -> Any:
         numbers = numbers.squeeze() if len(shape) < 2 else numbers
     if numbers is None or not has_shape(numbers.shape, shape):
         wanted = f"numbers in shape {shape}".replace("None", "any") if shape else "a number"
-        raise Failure(f"{what} should be {wanted}, but is {kind_of(actual)}.")
-    holds(np.isfinite(numbers).all(), f"{what} holds NaN or infinity.")
-    holds(np.allclose(numbers.imag, 0), f"{what} holds complex numbers.")
+        message = f"{what} should be {wanted}, but is {kind_of(actual)}."
+        raise Failure(
+            message, code="value.type" if numbers is None else "value.shape", about=[what]
+        )
+    if not np.isfinite(numbers).all():
+        raise Failure(f"{what} holds NaN or infinity.", code="value.not-finite", about=[what])
+    if not np.allclose(numbers.imag, 0):
+        raise Failure(f"{what} holds complex numbers.", code="value.type", about=[what])
     return numbers.real.astype(float)[()]
 
 

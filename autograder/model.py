@@ -46,6 +46,8 @@ class Finding:
     hint: str = ""
     mistake: str = ""  # A short name, by which the class report counts it.
     picture: str = ""  # A PNG in base64.
+    code: str = ""  # What went wrong, however `message` words it. See `checks/codes.py`.
+    about: tuple[str, ...] = ()  # What the code applies to: a name, an exception's class, …
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Testing the tests: right answers must pass, and each wrong one fail in its own question."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 from autograder import syntax
 from autograder.assignment import Assignment
@@ -13,14 +16,15 @@ from autograder.authoring.mutations import mutations
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
 from autograder.grading.pool import Graders, in_parallel
-from autograder.model import Files, Mark, Result, Submission
+from autograder.model import Files, Finding, Mark, Result, Submission
 
-_WRONG_ANSWER_SECONDS = 3  # For each cell, since many wrong answers never end.
+# Many mutations never end. A cell of one may take this many times as long as the model notebook.
+_PATIENCE = 4
 
 
 @dataclass
 class Audit:
-    """Failures make the audit fail. Gaps are tasks with too few known mistakes."""
+    """Failures make the audit fail. Gaps are known mistakes that are too few, or brittle."""
 
     counts: Counter[str] = field(default_factory=Counter)
     failures: list[str] = field(default_factory=list)
@@ -39,8 +43,6 @@ class Auditor:
     def __init__(self, course: Course, assignment: Assignment, graders: Graders) -> None:
         self.course, self.graders = course, graders
         self.assignment = replace(assignment, draw=False)
-        limits = replace(assignment.limits, cpu_seconds=_WRONG_ANSWER_SECONDS)
-        self.impatient = replace(self.assignment, limits=limits)
         graders.prepare(self.assignment, graders.slots)
         self.masters = assignment.masters
         self.model = samples.model_answers(assignment)
@@ -54,21 +56,19 @@ class Auditor:
 
     def try_answers(self, cell: str | None = None) -> None:
         """Grade the model answer, other right answers, the blank release and known mistakes."""
-        self._try(self.assignment, self._right_and_blank())
-        self._try(self.impatient, self._known_mistakes(cell))
-        self.audit.failures.sort()
 
-    def _try(self, assignment: Assignment, trials: Iterator[_Trial]) -> None:
         def attempt(trial: _Trial) -> tuple[str, list[str]]:
-            result = self.graders.grade(assignment, Submission("sample", trial.files))
+            result = self.graders.grade(self.assignment, Submission("sample", trial.files))
             return trial.kind, list(trial.problems(result))
 
+        trials = chain(self._right_and_blank(), self._known_mistakes(cell))
         for kind, problems in in_parallel(attempt, trials, self.graders):
             self.audit.counts[kind] += 1
             self.audit.failures += problems
+        self.audit.failures.sort()
 
     def try_mutations(self, cell: str | None = None) -> None:
-        hasty = replace(self.impatient, stop_early=True)
+        hasty = self._hasty()
         tested = [
             s for b in self.masters for s in b.answers if s.grade_id in self.question_of.values()
         ]
@@ -80,11 +80,6 @@ class Auditor:
             )
             return not self._lost(result)
 
-        if not survives(self.model):
-            self.audit.failures.append(
-                f"A cell of the model answer needs over {_WRONG_ANSWER_SECONDS} s."
-            )
-            return
         outcomes = in_parallel(
             lambda m: (m.name, survives(self.model | {m.cell: m.source})), changes, self.graders
         )
@@ -94,6 +89,16 @@ class Auditor:
             mutations=len(changes), caught=len(changes) - len(survivors), harmless=len(harmless)
         )
         self.audit.survivors = sorted(survivors - harmless)
+
+    def _hasty(self) -> Assignment:
+        """The assignment, with a time limit in proportion to this machine's speed."""
+        limits, model = self.assignment.limits, samples.filled_in(self.assignment, self.model)
+        start = time.monotonic()
+        self.graders.grade(self.assignment, Submission("sample", model))
+        seconds = min(limits.cpu_seconds, math.ceil(_PATIENCE * (time.monotonic() - start)) + 1)
+        return replace(
+            self.assignment, limits=replace(limits, cpu_seconds=seconds), stop_early=True
+        )
 
     def _right_and_blank(self) -> Iterator[_Trial]:
         fill = partial(samples.filled_in, self.assignment)
@@ -137,10 +142,14 @@ class Auditor:
         own = [
             mark for mark in self._lost(result) if self.question_of[mark.grade_id] == mistake.cell
         ]
+        hinted = [found for mark in own for found in mark.findings if found.hint == mistake.hint]
         if not own:
             yield f"{who} is wrong, but was accepted."
-        elif not any(finding.hint == mistake.hint for mark in own for finding in mark.findings):
+        elif not hinted:
             yield f"{who} did not earn its hint in {_told(own[0])}"
+        elif _quotes_the_grader(mistake, hinted[0]):
+            advice = f"Use its code instead: {_coded(hinted[0])}."
+            self.audit.gaps.append(f"{who} relies on the grader's wording. {advice}")
         for mark in self._lost(result):
             if mark not in own and mark.points:
                 yield f"{who} also lost points in another question, {_told(mark)}"
@@ -157,5 +166,16 @@ class Auditor:
                     yield f"{slot.grade_id} has {known[slot.grade_id]} of {wanted} known mistakes."
 
 
+def _quotes_the_grader(mistake: Mistake, finding: Finding) -> bool:
+    """Whether `says` matched words that are neither the author's nor the student's."""
+    theirs = [finding.message] if finding.code == "custom" else finding.about
+    return bool(mistake.says) and not any(mistake.says in text for text in theirs)
+
+
+def _coded(finding: Finding) -> str:
+    return f"code={finding.code!r}" + (f", about={finding.about!r}" if finding.about else "")
+
+
 def _told(mark: Mark) -> str:
-    return f"{mark.grade_id}: " + "\n".join(f"{f.message} {f.hint}".strip() for f in mark.findings)
+    told = (f"{each.message} {each.hint}".strip() + f" [{_coded(each)}]" for each in mark.findings)
+    return f"{mark.grade_id}: " + "\n".join(told)

@@ -32,18 +32,18 @@ def choices_of(expected: Any) -> list[Any]:
     return list(map(plain, expected.choices if isinstance(expected, Either) else [expected]))
 
 
-def difference(actual: Any, expected: Any, options: Options) -> str | None:
-    """A clause that says how plain `actual` differs from `expected`, or None if it does not."""
-    clauses = []
+def difference(actual: Any, expected: Any, options: Options) -> Mismatch | None:
+    """How plain `actual` differs from `expected`, or None if it does not."""
+    mismatches = []
     for choice in choices_of(expected):
         try:
             with np.errstate(all="ignore"):
                 _require(actual, choice, options)
         except Mismatch as mismatch:
-            clauses.append(str(mismatch))
+            mismatches.append(mismatch)
         else:
             return None
-    return clauses[0]
+    return mismatches[0]
 
 
 def _require(actual: Any, expected: Any, options: Options) -> None:
@@ -54,9 +54,9 @@ def _require(actual: Any, expected: Any, options: Options) -> None:
     try:
         actual = plain(options.view(actual))
     except (ArithmeticError, LookupError, ValueError) as error:
-        raise Mismatch("its values are not of the kind asked for") from error
+        raise Mismatch("value.type", "its values are not of the kind asked for") from error
     if difference(actual, expected, replace(options, view=None)):
-        raise Mismatch("its values are not right")
+        raise Mismatch("value.content", "its values are not right")
 
 
 def _require_equal(actual: Any, expected: Any, options: Options, where: str) -> None:
@@ -70,13 +70,13 @@ def _require_equal(actual: Any, expected: Any, options: Options, where: str) -> 
             _require_equal(actual[key], item, options, f"{where}[{show(key)}]")
     elif isinstance(expected, set):
         if missing := set(map(label, expected)) - actual:
-            raise Mismatch(f"it lacks {show(sorted(missing))}")
+            raise Mismatch("value.lacks", f"it lacks {show(sorted(missing))}", *sorted(missing))
     elif not isinstance(expected, tuple) and (numbers := as_numbers(expected)) is not None:
         _numbers_equal(np.asarray(actual), numbers, options, where)
     elif isinstance(expected, tuple | list | np.ndarray):
         _sequences_equal(list(actual), list(expected), options, where)
     elif actual != expected:
-        raise Mismatch(_instead(where, actual, expected))
+        raise Mismatch("value.content", _instead(where, actual, expected), label(actual))
 
 
 def _sequences_equal(actual: list[Any], expected: list[Any], options: Options, where: str) -> None:
@@ -89,7 +89,7 @@ def _sequences_equal(actual: list[Any], expected: list[Any], options: Options, w
     for wanted in sorted(expected, key=show):
         matches = (n for n, item in enumerate(actual) if not difference(item, wanted, ordered))
         if (match := next(matches, None)) is None:
-            raise Mismatch(f"it lacks {show(wanted)}")
+            raise Mismatch("value.lacks", f"it lacks {show(wanted)}", label(wanted))
         del actual[match]
 
 
@@ -98,7 +98,11 @@ def _frames_equal(actual: Any, expected: Any, options: Options) -> None:
         actual, expected = _sorted_rows(actual), _sorted_rows(expected)
         options = replace(options, any_order=False)
     for (name, wanted), (_, column) in zip(expected.items(), actual.items(), strict=True):
-        _columns_equal(column, wanted, options, f"[{show(name)}]")
+        try:
+            _columns_equal(column, wanted, options, f"[{show(name)}]")
+        except Mismatch as mismatch:
+            mismatch.about += (label(name),)
+            raise
 
 
 def _sorted_rows(frame: Any) -> Any:
@@ -123,7 +127,8 @@ def _columns_equal(actual: Any, expected: Any, options: Options, where: str) -> 
         have, need = sorted(have), sorted(need)
     if have != need:
         row = next(n for n, pair in enumerate(zip(have, need, strict=True)) if pair[0] != pair[1])
-        raise Mismatch(_instead(f"{where}[{show(expected.index[row])}]", have[row], need[row]))
+        clause = _instead(f"{where}[{show(expected.index[row])}]", have[row], need[row])
+        raise Mismatch("value.filled" if expected.isna().iloc[row] else "value.content", clause)
 
 
 def _numbers_equal(
@@ -144,7 +149,7 @@ def _numbers_equal(
     place = list(first) if rows is None else f"[{show(rows[first[0]])}]"
     clause = _instead(f"{where}{place if first else ''}", actual[first], expected[first])
     count = f" ({np.sum(~close)} of {close.size} entries differ)" if close.size > 1 else ""
-    raise Mismatch(clause + count)
+    raise Mismatch("value.filled" if np.isnan(expected[first]) else "value.content", clause + count)
 
 
 def _sorted_numbers(array: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.codes import FindingCode
 from autograder.checks.showing import kind_of, show
 from autograder.wire.values import is_a
 
@@ -28,6 +29,10 @@ class Options:
 
 class Mismatch(Exception):
     """Two values differ. The message is a clause about the student's: "it has shape (3,)"."""
+
+    def __init__(self, code: FindingCode, clause: str, *about: str) -> None:
+        super().__init__(clause)
+        self.code, self.about = code, about
 
 
 def is_frame(value: Any) -> bool:
@@ -104,7 +109,7 @@ def _single(actual: Any, template: Any) -> Any:
         actual = actual.item()
     if not isinstance(actual, type(template)):
         wanted = "text" if isinstance(template, str) else kind_of(template)
-        raise Mismatch(f"it is {kind_of(actual)}, not {wanted}")
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not {wanted}")
     return actual
 
 
@@ -112,16 +117,16 @@ def _array(actual: Any, template: np.ndarray, options: Options) -> Any:
     array = as_numbers(actual)
     if array is None:
         wanted = "a number" if template.ndim == 0 else f"numbers in shape {template.shape}"
-        raise Mismatch(f"it is {kind_of(actual)}, not {wanted}")
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not {wanted}")
     if template.ndim == 0:
         if array.size != 1 or isinstance(actual, list | tuple):
-            raise Mismatch(f"it is {kind_of(actual)}, not a single number")
+            raise Mismatch("value.shape", f"it is {kind_of(actual)}, not a single number")
         return array.item()
     one_column = is_frame(actual) and template.ndim == 1 and array.shape[1] == 1
     if (options.flat or one_column) and array.squeeze().shape == template.squeeze().shape:
         return array.reshape(template.shape)
     if array.shape != template.shape:
-        raise Mismatch(f"it has shape {array.shape}, not {template.shape}")
+        raise Mismatch("value.shape", f"it has shape {array.shape}, not {template.shape}")
     return array
 
 
@@ -130,9 +135,9 @@ def _items(actual: Any, length: int) -> list[Any]:
         actual = actual.iloc[:, 0] if actual.shape[1] == 1 else actual.to_numpy()
     is_array = isinstance(actual, np.ndarray) and actual.ndim > 0
     if not (is_array or is_series(actual) or isinstance(actual, list | tuple | set)):
-        raise Mismatch(f"it is {kind_of(actual)}, not a sequence of {length} items")
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not a sequence of {length} items")
     if len(actual) != length:
-        raise Mismatch(f"it has {len(actual)} items, not {length}")
+        raise Mismatch("value.shape", f"it has {len(actual)} items, not {length}")
     return list(actual)
 
 
@@ -143,17 +148,18 @@ def _positions(actual: Any, wanted: Any, noun: str, extra: bool = False) -> list
         return list(range(len(need)))
     where = {name: position for position, name in enumerate(have)}
     if missing := [name for name in need if name not in where]:
-        raise Mismatch(f"it lacks the {noun} {show(missing)}; it has {show(have)}")
+        clause = f"it lacks the {noun} {show(missing)}; it has {show(have)}"
+        raise Mismatch("value.lacks", clause, *missing)
     if not extra and (unwanted := sorted(where.keys() - set(need))):
-        raise Mismatch(f"it should not have the {noun} {show(unwanted)}")
+        raise Mismatch("value.extra", f"it should not have the {noun} {show(unwanted)}", *unwanted)
     if len(where) < len(have):
-        raise Mismatch(f"some of its {noun} occur twice")
+        raise Mismatch("value.extra", f"some of its {noun} occur twice")
     return [where[name] for name in need]
 
 
 def _mapping(actual: Any, template: dict[Any, Any], options: Options) -> dict[Any, Any]:
     if not (isinstance(actual, dict) or is_series(actual)):
-        raise Mismatch(f"it is {kind_of(actual)}, not a dict")
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not a dict")
     items = [item for _, item in actual.items()]
     order = zip(template, _positions(actual.keys(), template, "keys"), strict=True)
     return {key: conform(items[position], template[key], options) for key, position in order}
@@ -161,7 +167,7 @@ def _mapping(actual: Any, template: dict[Any, Any], options: Options) -> dict[An
 
 def _rows(actual: Any, template: Any, options: Options) -> Any:
     if len(actual) != len(template):
-        raise Mismatch(f"it has {len(actual)} rows, not {len(template)}")
+        raise Mismatch("value.shape", f"it has {len(actual)} rows, not {len(template)}")
     numbered = np.array_equal(template.index, np.arange(len(template)))
     if options.any_order or numbered:
         return actual.set_axis(template.index)
@@ -184,7 +190,7 @@ def _frame(actual: Any, template: Any, options: Options) -> Any:
     if is_series(actual) and template.shape[1] == 1:
         actual = actual.to_frame(template.columns[0])
     if not is_frame(actual):
-        raise Mismatch(f"it is {kind_of(actual)}, not a DataFrame")
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not a DataFrame")
     order = _positions(actual.columns, template.columns, "columns", options.extra_columns)
     frame = _rows(actual.iloc[:, order].set_axis(template.columns, axis=1), template, options)
     for position, dtypes in enumerate(zip(frame.dtypes, template.dtypes, strict=True)):
@@ -200,5 +206,5 @@ def _numeric_like(column: Any, template: Any, what: str) -> Any:
         return column
     values = as_numbers(column)
     if values is None or values.ndim != 1:
-        raise Mismatch(f"{what} holds something other than numbers")
+        raise Mismatch("value.type", f"{what} holds something other than numbers")
     return type(column)(values, column.index)

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
 
+from autograder.checks.codes import lineage, require_known
 from autograder.checks.verdicts import Failure, NotAttempted
 
 Function = Callable[..., Any]
@@ -23,7 +24,28 @@ class Mistake:
     edit: dict[str, str] = field(kw_only=True)
     hint: str = field(kw_only=True)
     gives: Function | None = field(kw_only=True, default=None)
+    code: str = field(kw_only=True, default="")
+    about: str | tuple[str, ...] = field(kw_only=True, default=())
     says: str = field(kw_only=True, default="")
+
+    def __post_init__(self) -> None:
+        if self.code:
+            require_known(self.code)
+        elif self.about:
+            raise ValueError(f"The mistake {self.name!r} has `about`, which needs a `code`.")
+
+    def shows_in(self, failure: Failure) -> bool:
+        """Whether the failure has the `code`, `about` and `says` that this mistake gives."""
+        finding = failure.finding
+        if not self.code:
+            attempted = not isinstance(failure, NotAttempted)
+            return attempted and bool(self.says) and self.says in finding.message
+        about = {self.about} if isinstance(self.about, str) else set(self.about)
+        return (
+            self.code in lineage(finding.code)
+            and (not about or not about.isdisjoint(finding.about))
+            and self.says in finding.message
+        )
 
     def fits(self, source: str) -> bool:
         return all(old in source for old in self.edit)
@@ -39,7 +61,7 @@ class Mistake:
 
     def version_of(self, reference: Function | None) -> Function | None:
         """What takes the place of `reference` under this mistake, if that is known."""
-        if self.gives or self.says or reference is None:
+        if self.gives or self.code or self.says or reference is None:
             return self.gives
         target = inspect.unwrap(getattr(reference, "func", reference))
         name = getattr(target, "__name__", "")
@@ -48,14 +70,14 @@ class Mistake:
 
 @contextmanager
 def hinting(mistakes: Iterable[Mistake]) -> Iterator[None]:
-    """Give a failure the hint of the first mistake whose `says` text it contains."""
+    """Give a failure the hint of the first mistake that shows in it."""
     try:
         yield
     except Failure as failure:
         mistakes = list(mistakes)
         explained = any(mistake.hint == failure.finding.hint for mistake in mistakes)
-        for mistake in [] if explained or isinstance(failure, NotAttempted) else mistakes:
-            if mistake.says and mistake.says in failure.finding.message:
+        for mistake in [] if explained else mistakes:
+            if mistake.shows_in(failure):
                 raise mistake.explain(failure) from None
         raise
 

@@ -55,7 +55,8 @@ class Program:
                 found[next_name] = code
                 pending += self._helpers(code)
         if name not in found:
-            raise Failure(f"The definition of `{name}` was not found in your code.")
+            message = f"The definition of `{name}` was not found in your code."
+            raise Failure(message, code="rule.source", about=[name])
         return _nodes(found.values())
 
     def _definition(self, name: str) -> ast.stmt | None:

@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator
 
+from autograder.checks.codes import lineage
 from autograder.checks.program import Program, dotted
 from autograder.checks.verdicts import Failure
 
@@ -28,29 +29,40 @@ ANY_COMPILED = "lambda *found: any(getattr(f, 'nopython_signatures', None) for f
 
 def loops_only(program: Program, name: str) -> None:
     nodes = program.code_of(name)
-    libraries = [f"`{n}`" for n in sorted(program.references(nodes)) if not _within(n, _WITH_LOOPS)]
-    if shortcut := next(_shortcuts(program, nodes), None) or next(iter(libraries), None):
-        raise Failure(
-            f"`{name}` may use only loops and arithmetic on numbers, but uses {shortcut}."
+    rule = f"`{name}` may use only loops and arithmetic on numbers"
+    if shortcut := next(_shortcuts(program, nodes), None):
+        message = f"{rule}, but uses `{shortcut}`."
+        raise Failure(message, code="rule.loops-only", about=[name, shortcut])
+    if whole := next(filter(_is_on_whole_rows, nodes), None):
+        message = (
+            f"{rule}, but uses arithmetic on whole rows or columns, in `{ast.unparse(whole)}`."
         )
+        raise Failure(message, code="rule.whole-rows", about=[name])
     if not any(isinstance(node, _LOOPS) for node in nodes):
-        raise Failure(f"`{name}` must do its work in loops, but has none.")
+        message = f"`{name}` must do its work in loops, but has none."
+        raise Failure(message, code="rule.loops-only", about=[name])
 
 
 def _shortcuts(program: Program, nodes: list[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
             case ast.MatMult():
-                yield "`@`"
-            case ast.BinOp(left, _, right) if _is_slice(left) or _is_slice(right):
-                yield f"arithmetic on whole rows or columns, in `{ast.unparse(node)}`"
-            case ast.Call(ast.Name("sum"), [ast.BinOp(), *_]):
-                yield f"arithmetic on whole rows or columns, in `{ast.unparse(node)}`"
+                yield "@"
             case ast.Call(ast.Attribute(base, method)) if not program.is_imported(base):
                 if method not in _PLAIN_METHODS:
-                    yield f"`.{method}()`"
+                    yield f".{method}()"
             case ast.Name(name) if name in _INDIRECTION:
-                yield f"`{name}`"
+                yield name
+    yield from (n for n in sorted(program.references(nodes)) if not _within(n, _WITH_LOOPS))
+
+
+def _is_on_whole_rows(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(left, _, right):
+            return _is_slice(left) or _is_slice(right)
+        case ast.Call(ast.Name("sum"), [ast.BinOp(), *_]):
+            return True
+    return False
 
 
 def _is_slice(node: ast.AST) -> bool:
@@ -66,25 +78,30 @@ def no_loops(program: Program, name: str) -> None:
             f"`{name}` must work on whole arrays, but it or a helper loops in Python.",
             "Comprehensions, `map` and `np.vectorize` are loops too. Let broadcasting do the work.",
             "not vectorised",
+            code="rule.no-loops",
+            about=[name],
         )
 
 
 def uses(program: Program, name: str | None, wanted: tuple[str, ...]) -> None:
     if not any(_within(found, wanted) for found in mentions(program, name)):
-        raise Failure(f"{_subject(name)} must use {' or '.join(f'`{w}`' for w in wanted)}.")
+        message = f"{_subject(name)} must use {' or '.join(f'`{w}`' for w in wanted)}."
+        raise Failure(message, code="rule.uses", about=filter(None, [name, *wanted]))
 
 
 def avoids(program: Program, name: str | None, banned: tuple[str, ...]) -> None:
     for found in sorted(mentions(program, name)):
         if _within(found, banned):
-            raise Failure(f"{_subject(name)} must not use `{found}`.")
+            message = f"{_subject(name)} must not use `{found}`."
+            raise Failure(message, code="rule.avoids", about=filter(None, [name, *lineage(found)]))
 
 
 def imports_only(program: Program, allowed: tuple[str, ...]) -> None:
     free = {*allowed, *sys.stdlib_module_names, "autograder", "IPython", "mpl_toolkits"}
     for found in sorted(program.references(program.code_of(None))):
         if not _within(found, free):
-            raise Failure(f"Only {' and '.join(allowed)} are allowed here, but you use `{found}`.")
+            message = f"Only {' and '.join(allowed)} are allowed here, but you use `{found}`."
+            raise Failure(message, code="rule.imports", about=lineage(found))
 
 
 def functions_behind(program: Program, name: str) -> list[str]:
@@ -98,6 +115,8 @@ def not_compiled(name: str) -> Failure:
         f"`{name}` was not compiled by numba.",
         "Put `@njit` on the function that holds the loops.",
         "not compiled",
+        code="rule.compiled",
+        about=[name],
     )
 
 
@@ -110,7 +129,7 @@ def mentions(program: Program, name: str | None) -> set[str]:
 
 
 def _within(name: str, scopes: Iterable[str]) -> bool:
-    return any(name == scope or name.startswith(f"{scope}.") for scope in scopes)
+    return not set(lineage(name)).isdisjoint(scopes)
 
 
 def _subject(name: str | None) -> str:

@@ -21,15 +21,19 @@ MODIFIED = ("Work on a copy, so that the caller's data stay as they were.", "inp
 
 
 def wrong_value(
-    headline: str, actual: Any, expected: Any, options: Options, call: str = "", printed: str = ""
+    what: str, actual: Any, expected: Any, options: Options, call: str = "", printed: str = ""
 ) -> Failure:
     """The failure for a value that differs, with a hint if the difference is a common slip."""
-    lines = {"called": call} if call else {}
+    mismatch = difference(actual, expected, options)
+    assert mismatch
+    verdict, lines = ("gave a wrong result", {"called": call}) if call else ("is not right", {})
     details = labelled(**lines, expected=show(expected), got=show(actual))
-    message = f"{headline}: {difference(actual, expected, options)}.\n{details}"
     if actual is None:
-        return Failure(message, *(PRINTED if printed.strip() else NOT_RETURNED))
-    return Failure(message, *_numeric_slip(actual, choices_of(expected)[0], options))
+        slip = PRINTED if printed.strip() else NOT_RETURNED
+    else:
+        slip = _numeric_slip(actual, choices_of(expected)[0], options)
+    message = f"{what} {verdict}: {mismatch}.\n{details}"
+    return Failure(message, *slip, code=mismatch.code, about=[what, *mismatch.about])
 
 
 def _numeric_slip(actual: Any, expected: Any, options: Options) -> Slip:

@@ -1,14 +1,31 @@
 """How a check says that it did not pass."""
 
+from collections.abc import Iterable
+from itertools import islice
+
+from autograder.checks.codes import FindingCode, require_known
 from autograder.model import Finding
+
+_MAX_DETAILS, _MAX_DETAIL_LENGTH = 20, 200  # A student's code can supply them.
 
 
 class Failure(AssertionError):
     """The student's answer is wrong. The message is for the student."""
 
-    def __init__(self, message: str, hint: str = "", mistake: str = "", picture: str = "") -> None:
+    def __init__(
+        self,
+        message: str,
+        hint: str = "",
+        mistake: str = "",
+        picture: str = "",
+        *,
+        code: FindingCode = "custom",
+        about: Iterable[str] = (),
+    ) -> None:
         super().__init__(message)
-        self.finding = Finding(message, hint, mistake, picture)
+        require_known(code)
+        details = (each.strip("`")[:_MAX_DETAIL_LENGTH] for each in islice(about, _MAX_DETAILS))
+        self.finding = Finding(message, hint, mistake, picture, code, tuple(details))
 
     def __str__(self) -> str:
         hint = f"\nHint: {self.finding.hint}" if self.finding.hint else ""
@@ -30,6 +47,13 @@ class Unclear(Exception):
 def undefined_name(name: str, similar: list[str]) -> Failure:
     if similar:
         hint = f"You defined `{similar[0][:80]}`. The name must be exactly `{name}`."
-        return Failure(f"`{name}` is not defined.", hint, "name misspelt")
+        return Failure(
+            f"`{name}` is not defined.", hint, "name misspelt", code="misspelt", about=[name]
+        )
     message = f"`{name}` is not defined: its cell is not written yet, or stops with an error."
-    return NotAttempted(message, mistake="not attempted")
+    return NotAttempted(message, mistake="not attempted", code="blank.name", about=[name])
+
+
+def stub(name: str, state: str) -> Failure:
+    message = f"`{name}` {state}."
+    return NotAttempted(message, mistake="not attempted", code="blank.stub", about=[name])

@@ -15,6 +15,7 @@ from typing import Any
 
 from autograder import syntax
 from autograder.assignment import Assignment
+from autograder.checks.codes import FindingCode
 from autograder.checks.program import Program
 from autograder.checks.verdicts import Failure, NotAttempted, Unclear
 from autograder.files import remove_tree, write_files
@@ -85,7 +86,7 @@ class HiddenTests:
             except AssertionError as failure:
                 lost.append((1, failure))
             except Unclear as doubt:
-                return undecided(slot, f"{doubt} A marker will look at it.".strip())
+                return _for_a_marker(slot, f"{doubt} A marker will look at it.", "marker.unclear")
             except Exception as error:
                 return self._fault(slot, _summary(error))
         return _mark(slot, lost)
@@ -98,7 +99,12 @@ class HiddenTests:
 
     def _fault(self, slot: Slot, cause: str) -> Mark:
         self.faults.append(f"The test {slot.grade_id} broke: {cause}.")
-        return undecided(slot, "This test could not be run. A marker will look at your answer.")
+        message = "This test could not be run. A marker will look at your answer."
+        return _for_a_marker(slot, message, "marker.broken")
+
+
+def _for_a_marker(slot: Slot, message: str, code: FindingCode) -> Mark:
+    return replace(undecided(slot, message), findings=(Finding(message.strip(), code=code),))
 
 
 @cache
@@ -111,7 +117,8 @@ def _failing(ask: Any) -> Any:
         try:
             return ask(request)
         except Stopped as stop:
-            raise Failure(f"Your code {stop}, and was stopped.", mistake="past a limit") from None
+            message = f"Your code {stop}, and was stopped."
+            raise Failure(message, mistake="past a limit", code="stopped") from None
 
     return ask_or_fail
 
@@ -135,13 +142,14 @@ def _summary(error: Exception) -> str:
     return f"{type(error).__name__}: {str(error)[:300]} ({place})"
 
 
+def _finding(failure: AssertionError) -> Finding:
+    if isinstance(failure, Failure):
+        return failure.finding
+    return Finding(str(failure) or "A hidden test failed.", code="assertion")
+
+
 def _mark(slot: Slot, lost: list[tuple[float, AssertionError]]) -> Mark:
-    findings = [
-        failure.finding
-        if isinstance(failure, Failure)
-        else Finding(str(failure) or "A hidden test failed.")
-        for _, failure in lost
-    ]
+    findings = [_finding(failure) for _, failure in lost]
     share = max(0.0, round(1 - sum(share for share, _ in lost), 12))
     mark = mark_for(slot, share, tuple(dict.fromkeys(findings)))
     is_blank = share == 0 and all(isinstance(failure, NotAttempted) for _, failure in lost)

@@ -12,7 +12,7 @@ from autograder.checks.compare import choices_of, difference
 from autograder.checks.forms import Mismatch, Options, as_numbers, conform, is_frame
 from autograder.checks.mistakes import Function, Mistake, with_helpers
 from autograder.checks.showing import labelled, show, show_call
-from autograder.checks.verdicts import Failure, NotAttempted
+from autograder.checks.verdicts import Failure, stub
 from autograder.judging import remote
 from autograder.judging.memo import once, remembered
 from autograder.judging.remote import Raised, Reply
@@ -116,16 +116,20 @@ class FunctionTrial:
     def _describe(self, case: Case, outcome: Reply | Raised, expected: Any) -> Failure:
         if isinstance(outcome, Raised):
             return outcome
-        headline = f"`{self.name}` gave a wrong result"
         return slips.wrong_value(
-            headline, outcome.value, expected, self.options, self._call(case), outcome.printed
+            f"`{self.name}`",
+            outcome.value,
+            expected,
+            self.options,
+            self._call(case),
+            outcome.printed,
         )
 
     def _modified(self, outcomes: list[Any]) -> Failure | None:
         for case, outcome in zip(self.cases, outcomes, strict=True):
             if outcome.modified:
-                details = labelled(called=self._call(case))
-                return Failure(f"`{self.name}` modified its input.\n{details}", *slips.MODIFIED)
+                message = f"`{self.name}` modified its input.\n{labelled(called=self._call(case))}"
+                return Failure(message, *slips.MODIFIED, code="modified", about=[self.name])
         return None
 
 
@@ -136,7 +140,7 @@ def _with_own_helpers(reference: Function, names: Sequence[str]) -> Function | N
 def fetch(name: str) -> Any:
     value = remote.apply("lambda value: value", remote.named(name), label=name)
     if remote.kind(value) == "ellipsis":
-        raise NotAttempted(f"`{name}` is still `...`.", mistake="not attempted")
+        raise stub(name, "is still `...`")
     return value
 
 
@@ -159,7 +163,7 @@ def require_value(
     own_step = _with_own_helpers(step, after) if step and after else None
     if own_step and _follows_from_own(actual, own_step, given or {}, expected, options):
         return
-    failure = slips.wrong_value(f"{what} is not right", actual, expected, options)
+    failure = slips.wrong_value(what, actual, expected, options)
     for mistake in mistakes:
         wrong = mistake.version_of(step)
         # A mistake that belongs to another check need not work on these inputs.

@@ -16,17 +16,21 @@ FALSE_ALARM = 1e-8  # For one check, so that a hundred of them stay below one in
 def require_distribution(draws: Any, probabilities: Mapping[Any, float], what: str) -> None:
     draws = draws.tolist() if hasattr(type(draws), "tolist") else draws
     if not isinstance(draws, list | tuple) or not draws:
-        raise Failure(f"Expected a list of {what}, but got {kind_of(draws)}.")
+        message = f"Expected a list of {what}, but got {kind_of(draws)}."
+        raise Failure(message, code="value.type", about=[what])
     counts = Counter(map(label, plain(draws)))
     chances = {label(plain(outcome)): p for outcome, p in probabilities.items() if p > 0}
     if impossible := sorted(counts.keys() - chances.keys()):
-        raise Failure(f"Among the {what} is {impossible[0][:80]}, which should never occur.")
+        message = f"Among the {what} is {impossible[0][:80]}, which should never occur."
+        raise Failure(message, code="chance.impossible", about=[what, *impossible])
     for outcome, chance in sorted(chances.items(), key=lambda item: counts[item[0]]):
         # Each outcome has two tails; the union bound shares the risk among all of them.
         if _tail_bound(counts[outcome], len(draws), chance) < FALSE_ALARM / (2 * len(chances)):
             raise Failure(
                 f"Among {len(draws)} {what}, {outcome} came up {counts[outcome]} times. "
-                f"Chance would give about {show(round(chance * len(draws)))}."
+                f"Chance would give about {show(round(chance * len(draws)))}.",
+                code="chance.frequency" if counts[outcome] else "chance.never",
+                about=[what, outcome],
             )
 
 

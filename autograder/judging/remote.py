@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.checks.showing import labelled, show, show_call
-from autograder.checks.verdicts import Failure, NotAttempted, undefined_name
+from autograder.checks.verdicts import Failure, stub, undefined_name
 from autograder.judging import session
 from autograder.model import Json
 from autograder.wire import messages, values
@@ -15,8 +15,8 @@ from autograder.wire.expressions import Code
 class Raised(Failure):
     """The student's code raised an exception of the class named `kind`."""
 
-    def __init__(self, message: str, kind: str) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, name: str, kind: str, words: str) -> None:
+        super().__init__(message, code="raised", about=[name, kind, words])
         self.kind = kind
 
 
@@ -117,7 +117,7 @@ def _decoded(tree: Any, label: str) -> Any:
     try:
         return values.decode(tree, handle)
     except messages.WireError as error:
-        raise Failure(f"`{label}` could not be examined: {error}.") from None
+        raise _unreadable(label, str(error)) from None
 
 
 def _text(reply: Json, key: str) -> str:
@@ -130,13 +130,17 @@ def _failure(reply: Json, name: str, call: str) -> Failure:
         return _undefined(undefined, reply.get("similar"))
     error = _text(reply, "raised")
     if not error:
-        return Failure(f"`{name}` could not be examined: {_text(reply, 'unsendable')}.")
+        return _unreadable(name, _text(reply, "unsendable"))
     if error == "NotImplementedError":
-        message = f"`{name}` is not written yet, or needs something that is not."
-        return NotAttempted(message, mistake="not attempted")
+        return stub(name, "is not written yet, or needs something that is not")
     details = {k: v for k, v in {"called": call, "at": _text(reply, "line")}.items() if v}
-    headline = f"`{name}` raised {error}: {_text(reply, 'message')}".rstrip(": ")
-    return Raised(f"{headline}\n{labelled(**details)}" if details else headline, error)
+    words = _text(reply, "message")
+    headline = f"`{name}` raised {error}: {words}".rstrip(": ")
+    return Raised(f"{headline}\n{labelled(**details)}" if details else headline, name, error, words)
+
+
+def _unreadable(name: str, cause: str) -> Failure:
+    return Failure(f"`{name}` could not be examined: {cause}.", code="unreadable", about=[name])
 
 
 def _undefined(name: str, similar: Any) -> Failure:

@@ -72,14 +72,16 @@ PLOT_DIGITS = [
         "bars of counts",
         cell="plot_digits",
         edit={"np.divide(counts, np.sum(counts))": "counts"},
-        says="times the expected heights",
+        code="figure.data.scaled",
+        about="Bars",
         hint="To share an axis with probabilities, the bars must add up to 1.",
     ),
     Mistake(
         "no legend",
         cell="plot_digits",
         edit={"axes.legend()": "pass"},
-        says="no legend",
+        code="figure.labels",
+        about="legend",
         hint="Give the bars and the law a `label=` each, then ask for the legend.",
     ),
 ]
@@ -113,7 +115,8 @@ PROGRESSION = [
         "verdict reversed",
         cell="progression",
         edit={"< TOLERANCE": "> TOLERANCE"},
-        says="`progression_follow` is not right",
+        code="value.content",
+        about="progression_follow",
         hint="A list follows the law when its distance from the law is small.",
     ),
 ]
@@ -123,7 +126,8 @@ CENSUS = [
         "codes read as numbers",
         cell="census",
         edit={'dtype={"CODGEO": str},': ""},
-        says="['CODGEO']",
+        code="value.content",
+        about="CODGEO",
         hint="Read as a number, a code loses its leading zero. Say that it is text while reading.",
     ),
 ]
@@ -183,7 +187,7 @@ COLUMN = [
         "calls the loop",
         cell="column_occurrences",
         edit={"    sizes = ": "    return occurrences(column)\n    sizes = "},
-        says="loop",
+        code="rule.no-loops",
         hint="Find all the first digits at once, by arithmetic on the whole column.",
     ),
 ]

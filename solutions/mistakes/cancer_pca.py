@@ -15,7 +15,7 @@ TABLE = [
         "columns without names",
         cell="table",
         edit={', columns=dataset["feature_names"]': ""},
-        says="lacks the columns",
+        code="value.lacks",
         hint="Name the thirty columns after `breast.feature_names`, and the last one `label`.",
     ),
 ]
@@ -25,7 +25,8 @@ STANDARDISE = [
         "label standardised too",
         cell="standardise",
         edit={'table.drop(columns="label")': "table"},
-        says="should not have the columns",
+        code="value.extra",
+        about="label",
         hint="The label is what we hope to discover. If it stays in, PCA sees the answer.",
     ),
     Mistake(
@@ -77,14 +78,15 @@ SCATTER = [
         "colours swapped",
         cell="scatter",
         edit={'"malignant", "red"': '"malignant", "blue"', '"benign", "blue"': '"benign", "red"'},
-        says="should be red came out blue",
+        code="figure.colour",
+        about="blue",
         hint="In this data set it is label 0 that means malignant.",
     ),
     Mistake(
         "axes swapped",
         cell="scatter",
         edit={'tumours["pc1"], tumours["pc2"]': 'tumours["pc2"], tumours["pc1"]'},
-        says="x and y are swapped",
+        code="figure.data.swapped",
         hint="The first coordinate runs across the page, and the second up.",
     ),
 ]

@@ -16,7 +16,7 @@ UNEVEN = [
         "unequal lengths accepted",
         cell="add_lists",
         edit={", strict=True": ""},
-        says="ValueError",
+        code="not-raised",
         hint="Try lists of different lengths, both ways round. `zip` quietly stops at the end of "
         "the shorter one, and `assert` raises another kind of error.",
     ),
@@ -26,14 +26,16 @@ WAVES = [
         "half a period",
         cell="waves",
         edit={"2 * np.pi": "np.pi"},
-        says="curve",
+        code="figure.data",
+        about="Curve",
         hint="Check the values of t: they are in radians, reach 2π, and lie close together.",
     ),
     Mistake(
         "labels but no legend",
         cell="waves",
         edit={"plt.legend()": ""},
-        says="no legend",
+        code="figure.labels",
+        about="legend",
         hint="`label=` names a curve, and the names appear once you ask for a legend.",
     ),
 ]

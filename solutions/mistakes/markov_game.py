@@ -39,7 +39,7 @@ BOARD = [
         "global random state",
         cell="board",
         edit={"rng = np.random.default_rng(omega)": "np.random.seed(omega)", "rng.": "np.random."},
-        says="default_rng",
+        code="rule.uses",
         hint="`np.random.seed` resets a state that the whole program shares. "
         "Give this function a generator of its own.",
     ),
@@ -98,14 +98,15 @@ PLAY_FAST = [
         "never compiled",
         cell="play_fast",
         edit={"nb.njit(play)": "play"},
-        says="compiled",
+        code="rule.compiled",
         hint="Importing numba speeds nothing up. It compiles only the functions that you hand it.",
     ),
     Mistake(
         "compiles the whole game",
         cell="play_fast",
         edit={"nb.njit(play)": "nb.njit(markov_game)"},
-        says="TypingError",
+        code="raised",
+        about="TypingError",
         hint="Compiled code can call only what numba knows: neither `default_rng` nor your "
         "uncompiled functions. Compile the walk alone, with arrays, numbers and loops.",
     ),

@@ -21,7 +21,8 @@ SLOW = [
         "assumes square matrices",
         cell="slow",
         edit={"for m in range(M)": "for m in range(N)"},
-        says="IndexError",
+        code="raised",
+        about="IndexError",
         hint="N, M and K can all differ. Check which of them each index runs over.",
     ),
     Mistake(
@@ -32,14 +33,15 @@ SLOW = [
                 "C[i, j] = np.dot(A[i], B[:, j])"
             )
         },
-        says="dot",
+        code="rule.loops-only",
+        about=("numpy.dot", ".dot()"),
         hint="A dot product is a loop that NumPy runs for you. Write that one out as well.",
     ),
     Mistake(
         "scales whole rows",
         cell="slow",
         edit={"C[i, j] += A[i, m] * B[m, j]": "C[i, j] += (A[i, m] * B[m])[j]"},
-        says="whole rows",
+        code="rule.whole-rows",
         hint="`B[m]` is a whole row, so NumPy is running one of your loops. Index it further.",
     ),
 ]
@@ -64,7 +66,7 @@ FAST = [
         "never compiled",
         cell="fast",
         edit={"@nb.njit\n": ""},
-        says="compiled",
+        code="rule.compiled",
         hint="A copy under a new name is still interpreted. It has to go through numba.",
     ),
     Mistake(

@@ -72,14 +72,16 @@ CURVES = [
         "a room left out of the plot",
         cell="curves",
         edit={"plot(mice_counts,": "plot(mice_counts[:, :6],", "range(7)": "range(6)"},
-        says="line",
+        code="figure.data",
+        about="Line",
         hint="Draw each of the seven columns of `mice_counts`, rooms 0 to 6, against time.",
     ),
     Mistake(
         "curves without a legend",
         cell="curves",
         edit={"ax.legend()": "plt.show()"},
-        says="legend",
+        code="figure.labels",
+        about="legend",
         hint="Labels on lines are shown only once you ask for a legend.",
     ),
 ]
@@ -148,7 +150,7 @@ POISON = [
         "poisons the original",
         cell="poison",
         edit={"T.copy()": "T"},
-        says="modif",
+        code="modified",
         hint="Assigning an array to a new name does not copy it.",
     ),
 ]
@@ -185,7 +187,8 @@ SURVIVAL = [
         "always deletes the last room",
         cell="survival",
         edit={"np.delete(np.delete(lethal, room, axis=0), room, axis=1)": "lethal[:-1, :-1]"},
-        says="LinAlgError",
+        code="raised",
+        about="LinAlgError",
         hint="The poison can be in any room. If that room is still in Q, I − Q has no inverse.",
     ),
 ]

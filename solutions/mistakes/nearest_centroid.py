@@ -79,7 +79,8 @@ PORTRAIT = [
         "shows examples, not centroids",
         cell="portrait",
         edit={"class_means(X, y)": "X[:10]"},
-        says="image",
+        code="figure.data",
+        about="Image",
         hint="Each panel should show the mean of all the images of one digit, folded to 8 × 8.",
     ),
 ]

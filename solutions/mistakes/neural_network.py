@@ -11,7 +11,8 @@ DATA_PLOT = [
         "line through unsorted points",
         cell="data_plot",
         edit={"grid, f(grid)": "x_data, f(x_data)"},
-        says="curve",
+        code="figure.data",
+        about="Curve",
         hint="A line joins its points in the order given, and `x_data` is not sorted. "
         "Draw `f` on a fine, regular grid from 0 to 1.",
     ),
@@ -69,7 +70,8 @@ SIGMOID_PLOT = [
         "sigmoid drawn against the index",
         cell="sigmoid_plot",
         edit={"plt.plot(z, ": "plt.plot("},
-        says="curve",
+        code="figure.data",
+        about="Curve",
         hint="Give `plot` both coordinates, with z running from -6 to 6 in small steps.",
     ),
 ]
@@ -100,7 +102,7 @@ LOOPS = [
         "loops over the neurons",
         cell="network",
         edit={"np.outer(x, a)": "np.array([weight * x for weight in a]).T"},
-        says="loops in Python",
+        code="rule.no-loops",
         hint="The values are right. Broadcasting can build the table of all points and all "
         "neurons at once; comprehensions, `map` and `np.vectorize` count as loops.",
     ),
@@ -180,7 +182,7 @@ TRAIN = [
         "overwrites the start",
         cell="train",
         edit={"omega = omega - eta": "omega -= eta"},
-        says="modified its input",
+        code="modified",
         hint="`-=` changes an array in place, so the caller loses the starting point.",
     ),
 ]
@@ -210,14 +212,16 @@ PLOT_FIT = [
         "ignores its argument",
         cell="plot_fit",
         edit={"F(grid, omega)": "F(grid, omega_learned)"},
-        says="curve",
+        code="figure.data",
+        about="Curve",
         hint="Draw `f`, and the network of the argument `omega`, on a fine grid from 0 to 1.",
     ),
     Mistake(
         "labels without a legend",
         cell="plot_fit",
         edit={"plt.legend()": "pass"},
-        says="no legend",
+        code="figure.labels",
+        about="legend",
         hint="Give each line a `label`, then ask for the legend that shows them.",
     ),
 ]

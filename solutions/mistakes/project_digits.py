@@ -90,14 +90,16 @@ HEATMAPS = [
         "draws the frames transposed",
         cell="heatmaps",
         edit={"imshow(conf,": "imshow(conf.T,"},
-        says="image",
+        code="figure.data",
+        about="Image",
         hint="Draw each of the two frames as it is, with the labels down the rows.",
     ),
     Mistake(
         "has no titles",
         cell="heatmaps",
         edit={"title=title, ": ""},
-        says="title",
+        code="figure.labels",
+        about="title",
         hint="A reader must be able to tell the training half from the test half.",
     ),
 ]
@@ -182,7 +184,8 @@ LOGISTIC_RESULTS = [
         "reports the training half twice",
         cell="logistic_results",
         edit={"confusion_frame(df_test_logistic)": "confusion_frame(df_train_logistic)"},
-        says="conf_test_logistic",
+        code="value",
+        about="conf_test_logistic",
         hint="Each confusion frame comes from the results frame of its own half.",
     ),
 ]
@@ -219,7 +222,7 @@ NETWORK = [
         "returns scores instead of digits",
         cell="network",
         edit={".argmax(dim=1)": ".detach()"},
-        says="shape",
+        code="value.shape",
         hint="The network gives ten scores for each image. Which digit do they stand for?",
     ),
 ]

@@ -49,14 +49,16 @@ PLOT = [
         "plots against the step number",
         cell="plot_paths",
         edit={"h * np.arange(len(y))": "np.arange(len(y))"},
-        says="line",
+        code="figure.data",
+        about="Line",
         hint="Draw column 0 against time: row k of a path belongs to the time k h.",
     ),
     Mistake(
         "has no legend",
         cell="plot_paths",
         edit={'ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))': "pass"},
-        says="legend",
+        code="figure.labels",
+        about="legend",
         hint="A line's label shows only once you ask for the legend.",
     ),
 ]
@@ -124,7 +126,7 @@ EULER_FAST = [
         "is not compiled",
         cell="euler_fast",
         edit={"@nb.njit\n": ""},
-        says="compiled",
+        code="rule.compiled",
         hint="numba compiles only the functions that carry its decorator.",
     ),
 ]

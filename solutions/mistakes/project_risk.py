@@ -124,7 +124,7 @@ COMPILED = [
         "is not compiled",
         cell="compiled",
         edit={"@nb.njit\n": ""},
-        says="compiled",
+        code="rule.compiled",
         hint="numba compiles only the functions that carry its decorator.",
     ),
 ]

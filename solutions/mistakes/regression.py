@@ -94,7 +94,8 @@ PLOT = [
         "axis without a label",
         cell="best_line",
         edit={'plt.ylabel("y")': ""},
-        says="has no",
+        code="figure.labels",
+        about=("xlabel", "ylabel"),
         hint="Say what each axis shows, before `plt.show()` ends the figure.",
     ),
 ]
@@ -188,7 +189,7 @@ LOOP = [
                 "[j for j in range(X.shape[1]) if len(set(X[:, j])) == 1]"
             )
         },
-        says="loop",
+        code="rule.no-loops",
         hint="With `axis=`, NumPy treats millions of columns in one call.",
     ),
 ]

@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-from tests.support.courses import MISTAKES, REFERENCE, graded_test, judged_cells
+from tests.support.courses import (
+    MISTAKES,
+    REFERENCE,
+    ScratchCourse,
+    answer,
+    cell,
+    graded_test,
+    judged_cells,
+)
 
 
 def source_of(course, step, cell_id):
@@ -89,3 +97,29 @@ def test_the_demo_leaves_the_real_course_alone(judged_course):
     assert "Class report" in printed
     assert len(list(judged_course.root.glob("demo/feedback/*/ps1/ps1.html"))) == 30
     assert judged_course.totals() == {} and not (judged_course.root / "submitted").exists()
+
+
+def test_the_audit_tells_which_code_replaces_a_quotation_of_the_grader(judged_course):
+    judged_course.write(
+        {"solutions/mistakes/ps1.py": MISTAKES.replace("hint=", "says='wrong', hint=")}
+    )
+    printed = judged_course.autograder("audit", "--jobs", 1)
+    assert "grader's wording. Use its code instead: code='value.content'" in printed
+
+
+def test_the_audit_refuses_an_unknown_code_by_name(judged_course):
+    judged_course.write(
+        {"solutions/mistakes/ps1.py": MISTAKES.replace("hint=", "code='valu', hint=")}
+    )
+    assert "No finding has the code 'valu'" in judged_course.autograder("audit", fails=True)
+
+
+def test_a_slow_model_answer_is_audited_like_any_other(tmp_path):
+    slow = "from time import process_time\nwhile process_time() < 3.5:\n    pass"
+    cells = [
+        cell("code", slow, "setup"),
+        answer("two", "two = len('ab') + 1"),
+        graded_test("two_test", 1, "assert two > 1"),
+    ]
+    printed = ScratchCourse.create(tmp_path, cells).autograder("audit", "--mutations", fails=True)
+    assert "survivor: two: len('ab') + 1 → len('ab') + 0" in printed and "failure:" not in printed

@@ -71,6 +71,17 @@ def test_every_task_has_known_mistakes_and_other_right_answers(course, graders, 
 
 
 @each_assignment
+def test_no_hint_relies_on_the_graders_wording(course, graders, name):
+    auditor = Auditor(course, load_assignment(course, name, CONFINED), graders)
+    quoting = [mistake for mistake in auditor.catalogue.mistakes if mistake.says]
+    if not quoting:
+        pytest.skip("No mistake quotes a message.")
+    auditor.catalogue = replace(auditor.catalogue, mistakes=quoting)
+    auditor.try_answers()
+    assert auditor.audit.gaps == auditor.audit.failures == []
+
+
+@each_assignment
 def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
     """Unlike `nbgrader validate`, this runs the cells that grading skips too."""
     folder = course.folder("source", name)

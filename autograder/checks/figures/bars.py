@@ -35,7 +35,7 @@ class Bars(Dressed):
                 yield replace(self._difference(heights, series), source=series)
             elif series.kind in BARS and abs(len(heights) - len(self.heights)) == 1:
                 problem = f"There are {len(heights)} bars, not {len(self.heights)}."
-                yield Sighting(Likeness.SIMILAR, problem, series)
+                yield Sighting(Likeness.SIMILAR, "figure.data.size", problem, series)
 
     def _readings(self, series: Series) -> Iterator[np.ndarray]:
         heights = series.heights
@@ -60,13 +60,16 @@ class Bars(Dressed):
         if self._fits(heights, up_to_scale=True):
             factor = f"{abs(heights).sum() / abs(wanted).sum():.4g}"
             problem = f"{name} have the right shape, but {factor} times the expected heights."
-            return Sighting(Likeness.SLIP, problem)
+            return Sighting(Likeness.SLIP, "figure.data.scaled", problem)
         if self.close(np.sort(heights), np.sort(wanted)):
-            return Sighting(Likeness.SLIP, f"{name} have the right heights, in the wrong order.")
+            problem = f"{name} have the right heights, in the wrong order."
+            return Sighting(Likeness.SLIP, "figure.data.order", problem)
         if series.kind not in BARS:
             return Sighting(Likeness.NONE)
         if self.up_to_scale:
-            return Sighting(Likeness.SIMILAR, f"{name} do not have the expected proportions.")
+            problem = f"{name} do not have the expected proportions."
+            return Sighting(Likeness.SIMILAR, "figure.data.values", problem)
         worst = np.argmax(abs(heights - wanted))
         values = f"bar {worst + 1} is {heights[worst]:.6g}, not {wanted[worst]:.6g}"
-        return Sighting(Likeness.SIMILAR, f"{name} have the wrong heights: {values}.")
+        problem = f"{name} have the wrong heights: {values}."
+        return Sighting(Likeness.SIMILAR, "figure.data.values", problem)

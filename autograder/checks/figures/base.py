@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.codes import FindingCode
 from autograder.checks.figures.colours import families, in_family
 from autograder.checks.figures.drawn import Panel, Series
 
@@ -26,8 +27,10 @@ class Sighting:
     """Something in a panel that is, or might have been meant as, one of the contents."""
 
     likeness: Likeness
+    code: FindingCode = "figure.data.absent"
     problem: str = ""
     source: Hashable = None  # Two contents cannot both be the same source.
+    about: tuple[str, ...] = ()
 
 
 @dataclass(kw_only=True, eq=False)
@@ -43,6 +46,11 @@ class Content(ABC):
 
     @abstractmethod
     def sightings(self, panel: Panel) -> Iterator[Sighting]: ...
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        """What a finding calls it."""
+        return (type(self).__name__,)
 
     def sketch(self) -> tuple[str, np.ndarray] | None:
         """The kind of picture that shows it, and the data for that."""
@@ -71,6 +79,10 @@ class Dressed(Content):
     label: str | None = None
     color: str | None = None
 
+    @property
+    def about(self) -> tuple[str, ...]:
+        return super().about + (() if self.label is None else (str(self.label),))
+
     def called(self, noun: str) -> str:
         colour = f"{self.color} " if self.color else ""
         return f"the {colour}{noun}" + ("" if self.label is None else f" for {quoted(self.label)}")
@@ -97,16 +109,19 @@ class Dressed(Content):
     def miscoloured(self, colours: np.ndarray, noun: str) -> Sighting:
         which = "" if self.label is None else f" for {quoted(self.label)}"
         problem = f"The data are right, but the {noun}{which} that should be {self.color}"
-        return Sighting(Likeness.MISDRESSED, f"{problem} came out {families(colours[:1])[0]}.")
+        drawn = families(colours[:1])[0]
+        problem += f" came out {drawn}."
+        return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=(drawn,))
 
     def mislabelled(self, series: Series, panel: Panel) -> Sighting:
         if not panel.legend:
-            problem = f"there is no legend to name {quoted(self.label)}"
-        elif names := panel.names_of(series):
+            problem = f"The data are right, but there is no legend to name {quoted(self.label)}."
+            return Sighting(Likeness.MISDRESSED, "figure.labels", problem, about=("legend",))
+        if names := panel.names_of(series):
             problem = f"the legend says {quoted(names[0])} for those of {quoted(self.label)}"
         else:
             problem = f"the legend has no entry for {quoted(self.label)}"
-        return Sighting(Likeness.MISDRESSED, f"The data are right, but {problem}.")
+        return Sighting(Likeness.MISDRESSED, "figure.entry", f"The data are right, but {problem}.")
 
 
 def says(text: str, wanted: object) -> bool:

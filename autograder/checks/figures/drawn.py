@@ -133,7 +133,7 @@ def read_figures(descriptions: object) -> list[list[Panel]]:
         figures = reader.items(descriptions, dict)[-MAX_FIGURES:]
         return [panels for pair in enumerate(figures) if (panels := reader.figure(*pair))]
     except (KeyError, ValueError) as error:
-        raise Failure("Your figures could not be read.") from error
+        raise Failure("Your figures could not be read.", code="unreadable") from error
 
 
 class _Reader:

@@ -1,11 +1,12 @@
 """Decides whether the figures that were drawn show what a test asks for, and says what is amiss."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from autograder.checks.codes import FindingCode
 from autograder.checks.figures.base import Content, Likeness, Sighting, quoted, says
 from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, read_figures
 from autograder.checks.verdicts import Failure, NotAttempted, Unclear
@@ -25,31 +26,31 @@ class Labels:
     same_axes: bool = False
     several: bool = False
 
-    def problem(self, panel: Panel) -> str:
-        """All that the panel lacks, as sentences."""
-        problems = [
-            _wording("The x axis", "label", panel.xlabel, self.xlabel),
-            _wording("The y axis", "label", panel.ylabel, self.ylabel),
-            _wording("The figure", "title", panel.title, self.title),
-        ]
+    def problems(self, panel: Panel) -> dict[str, str]:
+        """A sentence for each option that the panel does not meet."""
+        problems = {
+            "xlabel": _wording("The x axis", "label", panel.xlabel, self.xlabel),
+            "ylabel": _wording("The y axis", "label", panel.ylabel, self.ylabel),
+            "title": _wording("The figure", "title", panel.title, self.title),
+        }
         if self.legend and not panel.legend:
-            problems.append("The figure has no legend.")
+            problems["legend"] = "The figure has no legend."
         for axis, actual, scale in (
             ("x", panel.xscale, self.xscale),
             ("y", panel.yscale, self.yscale),
         ):
             if scale and actual != scale:
-                problems.append(f"The {axis} axis should have a {scale} scale.")
+                problems[f"{axis}scale"] = f"The {axis} axis should have a {scale} scale."
         if self.grid and panel.grid != tuple(self.grid):
             layouts = "{} × {}, not {} × {}".format(*panel.grid, *self.grid)
-            problems.append(f"The panels are laid out {layouts} (rows × columns).")
-        return " ".join(filter(None, problems))
+            problems["grid"] = f"The panels are laid out {layouts} (rows × columns)."
+        return {option: problem for option, problem in problems.items() if problem}
 
     def scopes(self, descriptions: object) -> list[list[Panel]]:
         """The groups of panels, one of which must hold everything. The latest comes first."""
         figures = read_figures(descriptions)[::-1]
         if not figures:
-            raise NotAttempted("No figure was drawn.")
+            raise NotAttempted("No figure was drawn.", code="blank.figure")
         return [[panel for figure in figures for panel in figure]] if self.several else figures
 
 
@@ -105,15 +106,16 @@ def require_outline(
     if asked.same_axes:
         scopes = [place for scope in scopes for place in _places(scope)]
     for scope in scopes:
-        labelled = [panel for panel in scope if not asked.problem(panel)]
+        labelled = [panel for panel in scope if not asked.problems(panel)]
         if labelled and not _shortfalls(labelled, least):
             counts = _counts(scope)
             nouns = [noun for noun in least if least[noun]] or ["panel"]
             return _listed([_counted(counts[noun], noun) for noun in nouns])
     closest = min(scopes, key=lambda scope: len(_shortfalls(scope, least)))
-    raise Failure(
-        " ".join(_shortfalls(closest, least)) or max(map(asked.problem, closest), key=len)
-    )
+    if shortfalls := _shortfalls(closest, least):
+        raise Failure(" ".join(shortfalls.values()), code="figure.count", about=shortfalls)
+    problems = max(map(asked.problems, closest), key=len)
+    raise Failure(" ".join(problems.values()), code="figure.labels", about=problems)
 
 
 def _wording(owner: str, noun: str, actual: str, wanted: bool | str) -> str:
@@ -153,10 +155,13 @@ def _sightings(content: Content, panels: list[Panel], asked: Labels) -> list[Sig
     """The best first."""
     found = []
     for panel in panels:
-        problem = asked.problem(panel)
+        problems = asked.problems(panel)
         for sighting in content.sightings(panel):
-            if problem and sighting.likeness == Likeness.RIGHT:
-                sighting = replace(sighting, likeness=Likeness.UNLABELLED, problem=problem)
+            if problems and sighting.likeness == Likeness.RIGHT:
+                text = " ".join(problems.values())
+                sighting = Sighting(
+                    Likeness.UNLABELLED, "figure.labels", text, sighting.source, tuple(problems)
+                )
             found.append(sighting)
     return sorted(found, key=lambda sighting: -sighting.likeness)
 
@@ -207,21 +212,28 @@ def _spans(panel: Panel, contents: Iterable[Content], missing: Iterable[Content]
 def _failure(attempt: _Attempt) -> Failure:
     misses = attempt.misses
     if not misses:
-        return Failure("Everything is there, but it should be on one pair of axes.")
+        message = "Everything is there, but it should be on one pair of axes."
+        return Failure(message, code="figure.apart")
+    absent = [each for each in misses if not misses[each].problem]
+    listed = _listed(list(map(str, absent))) if absent else ""
+    code: FindingCode = "figure.data.absent"
+    about = list(dict.fromkeys(name for each in absent for name in each.about))
     if not attempt.score:
-        return Failure(f"No figure was found that shows {_listed(list(map(str, misses)))}.")
+        return Failure(f"No figure was found that shows {listed}.", code=code, about=about)
     content, sighting = min(
         misses.items(), key=lambda miss: (not miss[1].problem, miss[1].likeness)
     )
-    absent = [str(each) for each in misses if not misses[each].problem]
-    problems = [sighting.problem, f"The figure does not show {_listed(absent)}." if absent else ""]
-    sketch = content.sketch() if sighting.likeness <= Likeness.SLIP else None
-    message = " ".join(filter(None, problems))
-    if sketch is None:
-        return Failure(message)
+    has_wrong_data = sighting.likeness <= Likeness.SLIP
+    if has_wrong_data or not absent:  # Missing data matter more than how the rest is dressed.
+        code, about = sighting.code, [*content.about, *sighting.about]
+    message = (
+        f"{sighting.problem} The figure does not show {listed}." if absent else sighting.problem
+    )
+    if not has_wrong_data or (sketch := content.sketch()) is None:
+        return Failure(message.strip(), code=code, about=about)
     from autograder.checks.figures.picture import picture
 
-    return Failure(message, picture=picture(*sketch))
+    return Failure(message.strip(), picture=picture(*sketch), code=code, about=about)
 
 
 def _counts(panels: list[Panel]) -> dict[str, int]:
@@ -238,12 +250,13 @@ def _counts(panels: list[Panel]) -> dict[str, int]:
     }
 
 
-def _shortfalls(panels: list[Panel], least: dict[str, int]) -> list[str]:
-    return [
-        f"The figure has {_counted(count, noun)}; it needs at least {least[noun]}."
+def _shortfalls(panels: list[Panel], least: dict[str, int]) -> dict[str, str]:
+    """A sentence for each count that is too low, by the name of its option."""
+    return {
+        f"{noun}s": f"The figure has {_counted(count, noun)}; it needs at least {least[noun]}."
         for noun, count in _counts(panels).items()
         if count < least[noun]
-    ]
+    }
 
 
 def _counted(count: int, noun: str) -> str:

@@ -12,7 +12,9 @@ from autograder.checks.figures.base import Dressed, Likeness, Sighting, numbers
 from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, Series, joined
 from autograder.checks.figures.geometry import locate
 
-SWAPPED = Sighting(Likeness.SLIP, "The values are there, but x and y are swapped.")
+SWAPPED = Sighting(
+    Likeness.SLIP, "figure.data.swapped", "The values are there, but x and y are swapped."
+)
 
 
 @dataclass(eq=False)
@@ -113,18 +115,19 @@ class Line(_Located):
         if len(xy) != len(wanted):
             if self.x is None or not 2 < len(xy) < len(wanted) or not self.includes(xy):
                 return None
-            return Sighting(
-                Likeness.SLIP, f"{name} has only {len(xy)} of its {len(wanted)} points."
-            )
+            problem = f"{name} has only {len(xy)} of its {len(wanted)} points."
+            return Sighting(Likeness.SLIP, "figure.data.size", problem)
         if self.close(xy[:, 1], wanted[:, 1]):
             ranges = f"{_span(xy[:, 0])}, not {_span(wanted[:, 0])}"
-            return Sighting(Likeness.SLIP, f"{name} has the right y values, but x runs {ranges}.")
+            problem = f"{name} has the right y values, but x runs {ranges}."
+            return Sighting(Likeness.SLIP, "figure.data.range", problem)
         if self.x is not None:
             xy, wanted = (each[np.argsort(each[:, 0], kind="stable")] for each in (xy, wanted))
         worst = np.argmax(abs(xy - wanted)[:, 1] - self.slack(wanted[:, 1]))
         if self.x is not None and not self.close(xy[:, 0], wanted[:, 0]):
             problem = f"{name} should pass through {_point(wanted[worst])}, and does not."
-            return Sighting(Likeness.SIMILAR, problem) if series.kind in LINES else None
+            sighting = Sighting(Likeness.SIMILAR, "figure.data.values", problem)
+            return sighting if series.kind in LINES else None
         return _wrong_height(name, xy[worst], wanted[worst, 1])
 
 
@@ -157,7 +160,7 @@ class Points(_Located):
         elif found.mean() >= 0.3 or len(self.xy) in (len(each.xy) for each in (markers, *groups)):
             missing = f"{np.sum(~found)} missing or misplaced, such as {_point(self.xy[~found][0])}"
             likeness = Likeness.SLIP if found.mean() >= 0.3 else Likeness.SIMILAR
-            yield Sighting(likeness, f"Of {self}, the figure has {missing}.")
+            yield Sighting(likeness, "figure.data.values", f"Of {self}, the figure has {missing}.")
 
     def _dressed(self, groups: list[Series], xy: np.ndarray, panel: Panel) -> Sighting:
         owner = np.repeat(np.arange(len(groups)), [len(each.xy) for each in groups])
@@ -222,12 +225,14 @@ class Curve(Dressed):
             return replace(_wrong_height(name, worst, self._at(worst[:1])[0]), source=series)
         if covered < 0.85:
             ranges = f"{_span(x)}, and should run {_span(np.array(self.over))}"
-            return Sighting(Likeness.SLIP, f"{name} runs {ranges}.")
+            return Sighting(Likeness.SLIP, "figure.data.range", f"{name} runs {ranges}.")
         if self._often_strays(strokes, loose):
-            return Sighting(Likeness.SLIP, f"{name} needs more points to show its shape.")
+            problem = f"{name} needs more points to show its shape."
+            return Sighting(Likeness.SLIP, "figure.data.size", problem)
         middles = (exact[1:] + exact[:-1]) / 2
         if series.kind in LINES and self._often_strays(middles, loose):
-            return Sighting(Likeness.SLIP, f"{name} zigzags: sort the points by x to join them.")
+            problem = f"{name} zigzags: sort the points by x to join them."
+            return Sighting(Likeness.SLIP, "figure.data.order", problem)
         return self.dressed(series, panel, "curve")
 
     def _often_strays(self, xy: np.ndarray, limit: float) -> bool:
@@ -254,7 +259,8 @@ def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
 
 def _wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
     values = f"at x = {point[0]:.6g} it has y = {point[1]:.6g}, not {expected:.6g}"
-    return Sighting(Likeness.SIMILAR, f"{name} has the wrong values: {values}.")
+    problem = f"{name} has the wrong values: {values}."
+    return Sighting(Likeness.SIMILAR, "figure.data.values", problem)
 
 
 def _point(point: np.ndarray) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from autograder.checks.codes import FindingCode
 from autograder.checks.figures.artists import MAX_SIDE
 from autograder.checks.figures.base import Content, Likeness, Sighting
 from autograder.checks.figures.drawn import Panel, Raster
@@ -43,7 +44,8 @@ class Image(Content):
                 yield self._difference(raster)
             elif np.prod(raster.size) == np.prod(self.size):
                 sizes = "{} × {}, not {} × {}".format(*raster.size, *self.size)
-                yield Sighting(Likeness.SIMILAR, f"The image is {sizes}.", (raster, 0))
+                problem = f"The image is {sizes}."
+                yield Sighting(Likeness.SIMILAR, "figure.data.size", problem, (raster, 0))
 
     def _tiles(self, raster: Raster) -> list[np.ndarray]:
         """The image itself, or its parts if several were stacked into one."""
@@ -74,19 +76,20 @@ class Image(Content):
         return bool(np.all(errors <= self.atol + max(self.rtol, 1 / 255) * np.ptp(wanted)))
 
     def _difference(self, raster: Raster) -> Sighting:
-        slips = {
-            "is transposed: its rows and columns are swapped": self.values.swapaxes(0, 1),
-            "is upside down": self.values[::-1],
-            "is mirrored from left to right": self.values[:, ::-1],
-        }
-        for slip, values in slips.items():
+        transposed = "is transposed: its rows and columns are swapped"
+        slips: list[tuple[FindingCode, str, np.ndarray]] = [
+            ("figure.data.swapped", transposed, self.values.swapaxes(0, 1)),
+            ("figure.data.order", "is upside down", self.values[::-1]),
+            ("figure.data.order", "is mirrored from left to right", self.values[:, ::-1]),
+        ]
+        for code, slip, values in slips:
             if self._equal(raster.values, values, self.up_to_scale):
-                return Sighting(Likeness.SLIP, f"The image {slip}.", (raster, 0))
+                return Sighting(Likeness.SLIP, code, f"The image {slip}.", (raster, 0))
         if self._equal(raster.values, self.values, up_to_scale=True):
             problem = "The image has the right pattern, but its values are scaled or shifted."
-            return Sighting(Likeness.SLIP, problem, (raster, 0))
+            return Sighting(Likeness.SLIP, "figure.data.scaled", problem, (raster, 0))
         problem = "An image of the right size is there, but it does not show the expected values."
-        return Sighting(Likeness.SIMILAR, problem, (raster, 0))
+        return Sighting(Likeness.SIMILAR, "figure.data.values", problem, (raster, 0))
 
 
 @dataclass(eq=False)
@@ -123,14 +126,16 @@ class Regions(Content):
                 yield Sighting(Likeness.RIGHT)
             elif np.mean(paint == BARE) < 0.2:
                 problem = "The filled regions do not follow the classes that should be predicted."
-                yield Sighting(Likeness.SIMILAR, problem)
+                yield Sighting(Likeness.SIMILAR, "figure.data.values", problem)
             elif np.mean(paint == BARE) < 0.8:
                 window = "x from {:.4g} to {:.4g} and y from {:.4g} to {:.4g}".format(
                     *self.x, *self.y
                 )
-                yield Sighting(Likeness.SIMILAR, f"The filled regions should cover {window}.")
+                problem = f"The filled regions should cover {window}."
+                yield Sighting(Likeness.SIMILAR, "figure.data.range", problem)
         if any(self._fits(paint.T) for paint in paintings(panel, y, x)):
-            yield Sighting(Likeness.SLIP, "The regions are there, but x and y are swapped.")
+            problem = "The regions are there, but x and y are swapped."
+            yield Sighting(Likeness.SLIP, "figure.data.swapped", problem)
 
     def _fits(self, paint: np.ndarray) -> bool:
         """Whether the colour at a point tells its class."""
