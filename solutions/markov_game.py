@@ -1,7 +1,5 @@
 """Kruskal's count: walks that start apart on a shuffled board, and usually end together."""
 
-from functools import cache
-
 import numpy as np
 
 
@@ -31,9 +29,3 @@ def markov_game(omega: int) -> np.ndarray:
 def replay(board: np.ndarray) -> np.ndarray:
     """What a compiled copy of `play` returns, whoever wrote `play`."""
     return play(board)
-
-
-@cache
-def boards(count: int) -> list[np.ndarray]:
-    """Hidden cases. The first 40 include walks that never meet and walks to the very last cell."""
-    return [random_choice_matrix(omega) for omega in range(count)]

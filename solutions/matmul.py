@@ -1,7 +1,6 @@
 """One matrix product four ways: bare loops, NumPy, compiled loops, and cache-aware loops."""
 
 import math
-from functools import cache
 
 import numba as nb
 import numpy as np
@@ -93,22 +92,3 @@ def mat_mult_blocked(A: np.ndarray, B: np.ndarray) -> np.ndarray:
 def copy_of_slow(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """What a compiled copy of `mat_mult_slow` returns, whoever wrote `mat_mult_slow`."""
     return mat_mult_slow(A, B)
-
-
-@cache
-def factors(N: int, M: int, K: int) -> tuple[np.ndarray, np.ndarray]:
-    """Seeded matrices A (N x M) and B (M x K), with entries short enough to check by hand."""
-    rng = np.random.default_rng([N, M, K])
-    return rng.uniform(-3, 3, (N, M)).round(1), rng.uniform(-3, 3, (M, K)).round(1)
-
-
-SMALL_CASES = [
-    factors(*sizes) for sizes in [(2, 2, 2), (2, 3, 4), (5, 2, 3), (4, 6, 1), (1, 3, 5), (7, 9, 8)]
-]
-# Each size in turn spans several blocks, and ends in a ragged one.
-RAGGED_CASES = [factors(*sizes) for sizes in [(2, 2, 2), (261, 9, 6), (5, 1031, 7), (6, 5, 1031)]]
-TIMINGS = [
-    (2.0, (10, 10, 10), (20, 20, 20)),
-    (0.25, (40, 200, 100), (1000, 10000, 5000)),
-    (0.003, (7, 30, 11), (50, 20, 13)),
-]

@@ -14,12 +14,18 @@ from solutions import benford as reference
 
 TOLERANCE = 0.05
 COMPARED_ROWS = 50_000  # All of a grading file. Run All may meet the whole census.
+POWERS = [2**n for n in range(1000)]
+PROGRESSION = [3 * n + 1 for n in range(1000)]
 
 
 @cache
 def numbers() -> list[float]:
-    """Integers at the edges of a digit, and floats far from them."""
-    integers = [0, 1, 7, 9, 10, 19, 20, 99, 100, -305, 1000, 999_999, 3**200, 2**990]
+    """Integers at the edges of a digit, and floats far from them.
+
+    There are so many edges that no processor's rounding gets a fragile method past them all.
+    """
+    edges = [digit * 10**power for power in range(5) for digit in range(1, 10)]
+    integers = [0, *edges, 19, 99, -305, 999_999, 3**200, 2**990]
     return [*integers, 0.0, 1.0, 10.0, 0.97, 9.96, -0.052, 4.5e-7, 6.1e21, *_spread(12).tolist()]
 
 
@@ -30,7 +36,8 @@ def lists() -> list[list[float]]:
 
 @cache
 def columns() -> list[pd.Series]:
-    short = [[5.0], [0.0, 90.0, 0.0, 12.0, 1.0, 10.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
+    """No edge of a digit, as the task promises, but for 1 and 10, whose logarithms are exact."""
+    short = [[5.5], [0.0, 93.0, 0.0, 12.0, 1.0, 10.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
     return [*map(pd.Series, short), pd.Series(_spread(200), index=range(500, 700))]
 
 

@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 from autograder import judge
 
 SPECIES = np.array(["setosa", "versicolor", "virginica"])
+UNEVEN_PAIRS = [([1, 2, 3], [4, 5]), ([1], [4, 5])]
 
 
 @cache

@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris
 from autograder import judge
 from solutions.perceptron import Adaline, Neuron
 
+TRICK_RESULTS = [[4], [3, 1, 4, 1, 5, 9, 2, 6, 5, 3]]
 EXAMPLE = {
     "input_vector": np.array([1, 0.2, 0.1, 0.05, 0.2]),
     "weights": np.array([0.2, 0.12, 0.4, 0.6, 0.9]),

@@ -57,6 +57,12 @@ def relabelled(n: int) -> tuple[np.ndarray, np.ndarray]:
     return X_TEST[:n] / 16, np.random.default_rng(3).permutation(10)[Y_TEST[:n]]
 
 
+def network_lesson() -> tuple[np.ndarray, ...]:
+    """(X, y, X_new), and the labels of X_new."""
+    X, y = relabelled(400)
+    return X[:300], y[:300], X[300:], y[300:]
+
+
 def judge_accuracy(predictions: Any, y: np.ndarray, at_least: float) -> None:
     accuracy = np.mean(judge.array(predictions, y.shape, "the predictions") == y)
     judge.holds(accuracy > 0.25, "The predictions are no better than guessing.")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder import judge
+from solutions.cases.stopwatch import napping_solver
 from solutions.project_ode import RK, euler_scheme, van_der_pol
 
 START = np.array([1.0, 0.0])
@@ -58,6 +59,7 @@ FRAGILE = judge.code(
     "lambda h: np.array([[1, 0], [2, 5], [{0.5: np.nan, 0.25: np.inf}.get(h, 10 * h), 7]])"
 )
 ASSESSED = [(FRAGILE, [0.1, 0.02], 0.75), (FRAGILE, [0.5, 0.25, 0.125], -2.0)]
+TIMED = (napping_solver(2, 2), [0.5, 0.1], 0.0)
 
 
 def paths() -> list[tuple]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from autograder import judge
 from solutions import project_risk as reference
+from solutions.cases.stopwatch import napping_solver
 
 ALPHA = 0.75
 SCENARIOS = {d: reference.draw_scenarios(d, 250, seed=20) for d in (3, 5, 10)}
@@ -20,7 +21,7 @@ def market(alpha: float, n: int, d: int) -> tuple[float, np.ndarray, np.ndarray]
 MARKETS = [market(0.6, 3, 2), market(0.9, 4, 4), market(0.75, 2, 7), market(0.55, 40, 5)]
 POSITIONS = [(alpha, z) for alpha, x, _ in MARKETS for z in x[:2]]
 RACE = market(0.75, 2000, 10)
-WIDE_RACE = market(0.75, 40, 1000)
+WIDE_RACE = market(0.75, 6, 3000)  # So wide that sorting wins by far on any processor.
 
 
 def judge_objective_from_own_loss() -> None:
@@ -66,3 +67,4 @@ def own_allocations() -> dict[int, np.ndarray]:
 
 COLUMN_MEANS = judge.code("lambda x: np.mean(x, axis=0)")
 STUDIES = [(COLUMN_MEANS, 2, [5], [1, 2, 3]), (COLUMN_MEANS, 4, [10, 40], [7, 8, 9, 11, 12])]
+TIMED = (napping_solver(2), 2, [5], [1, 2, 3, 4])

@@ -30,7 +30,13 @@ def judge_seconds(
     """Each row of name(*arguments) must give the mean duration of `calls` to a napping solver.
 
     The bounds are the nap and the duration of the whole call, which hold on a busy machine too.
+    A stall can only loosen them, so a wrong answer has to get past them several times.
     """
+    for _ in range(3):
+        _judge_one_call(name, arguments, calls, mistakes)
+
+
+def _judge_one_call(name: str, arguments: tuple, calls: int, mistakes: Sequence[Mistake]) -> None:
     start = time.perf_counter()
     table = judge.call(name, *arguments)
     elapsed = time.perf_counter() - start

@@ -14,6 +14,7 @@ from sklearn.datasets import _olivetti_faces as fetcher
 from sklearn.decomposition import PCA
 
 from solutions import eigenfaces as reference
+from solutions.cases import eigenfaces as cases
 from solutions.datasets.olivetti import FILE
 
 REAL = Path(__file__).parents[3] / "shared/data/olivetti" / FILE
@@ -21,7 +22,7 @@ REAL = Path(__file__).parents[3] / "shared/data/olivetti" / FILE
 
 @pytest.fixture
 def faces():
-    return reference.album(36, 12)
+    return cases.album(36, 12)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_a_damaged_file_is_named(tmp_path, content):
 
 @pytest.mark.skipif(not REAL.exists(), reason=f"the real faces are not at {REAL}")
 def test_the_real_faces_at_full_size():
-    _, X, xbar, leading = reference.study(REAL)
+    _, X, xbar, leading = cases.study(REAL)
     V, P, _ = reference.diagonalise(reference.pixel_covariance(X))
     Y = reference.face_coordinates(X, P, xbar)
     errors = [reference.approximation_error(X, Y, P, xbar, k) for k in (2, 10, 50, 100)]

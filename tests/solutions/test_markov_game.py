@@ -2,7 +2,8 @@ import numba
 import numpy as np
 import pytest
 
-from solutions.markov_game import boards, markov_game, play, random_choice_matrix
+from solutions.cases.markov_game import BOARDS
+from solutions.markov_game import markov_game, play, random_choice_matrix
 
 
 def absorbing_values(board):
@@ -22,13 +23,13 @@ def test_rows_are_different_shuffles_fixed_by_the_seed():
 
 
 def test_walks_end_where_the_markov_chain_is_absorbed():
-    for board in boards(40):
+    for board in BOARDS:
         assert np.array_equal(play(board), absorbing_values(board))
 
 
 def test_the_walk_compiles_unchanged():
     compiled = numba.njit(play)
-    assert all(np.array_equal(compiled(board), play(board)) for board in boards(40))
+    assert all(np.array_equal(compiled(board), play(board)) for board in BOARDS)
 
 
 def test_walks_usually_meet():
@@ -37,7 +38,7 @@ def test_walks_usually_meet():
 
 
 def test_hidden_boards_include_the_awkward_ones():
-    apart = [omega for omega, board in enumerate(boards(40)) if np.ptp(play(board)) > 0]
-    to_the_corner = [omega for omega, board in enumerate(boards(40)) if board[9, 9] in play(board)]
+    apart = [omega for omega, board in enumerate(BOARDS) if np.ptp(play(board)) > 0]
+    to_the_corner = [omega for omega, board in enumerate(BOARDS) if board[9, 9] in play(board)]
     assert {32, 33, 35} <= set(apart)
     assert {6, 12} <= set(to_the_corner)

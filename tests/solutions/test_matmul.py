@@ -2,17 +2,18 @@ import numpy as np
 import pytest
 
 from solutions import matmul
+from solutions.cases import matmul as cases
 
 
 @pytest.mark.parametrize("name", ["slow", "numpy", "fast", "blocked"])
 def test_every_product_agrees_with_einsum(name):
     multiply = getattr(matmul, f"mat_mult_{name}")
-    for A, B in matmul.SMALL_CASES + matmul.RAGGED_CASES:
+    for A, B in cases.SMALL + cases.RAGGED:
         np.testing.assert_allclose(multiply(A, B), np.einsum("im,mj->ij", A, B), atol=1e-9)
 
 
 def test_blocks_meet_along_every_size_at_once():
-    A, B = matmul.factors(13, 1025, 257)
+    A, B = cases.factors(13, 1025, 257)
     np.testing.assert_allclose(matmul.mat_mult_blocked(A, B), A @ B, atol=1e-9)
 
 

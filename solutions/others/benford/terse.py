@@ -40,8 +40,8 @@ def commune_totals(census):
 
 
 def column_occurrences(column):
-    mantissas = np.log10(column[column != 0].abs().astype(float)) % 1
-    return pd.cut(mantissas, np.log10(np.arange(1, 11)), right=False).value_counts(sort=False)
+    digits = np.char.mod("%.15e", column[column != 0].abs()).astype("U1").astype(int)
+    return pd.cut(pd.Series(digits), np.arange(10) + 0.5).value_counts(sort=False)
 
 
 bands_counts, bands_follow = verdict(column_occurrences(pop1a.NB))

@@ -1,0 +1,115 @@
+"""Hidden cases for `eigenfaces`."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from solutions.eigenfaces import (
+    diagonalise,
+    face_coordinates,
+    leading_eigenfaces,
+    load_faces,
+    mean_face,
+)
+
+STRANGERS = {31415962: 62, 2718203: 3}  # A student's number, and the column that it picks.
+PLOTTED_KS = [2, 3, 5, 8, 13, 21]
+
+
+class Study(NamedTuple):
+    """The faces of a data file, and what is learnt from the last 300."""
+
+    Xall: np.ndarray
+    Xsub: np.ndarray
+    xbar: np.ndarray
+    leading: np.ndarray
+
+
+def study(path: Path) -> Study:
+    Xall = load_faces(path)
+    Xsub = Xall[:, 100:]
+    return Study(Xall, Xsub, mean_face(Xsub), leading_eigenfaces(Xsub, 12)[1])
+
+
+def signs_fixed(result: tuple) -> tuple:
+    """(V, P, ...) with each eigenvector turned so that its first entry is positive."""
+    V, P, *rest = result
+    return V, P * np.where(P[0] < 0, -1, 1), *rest
+
+
+class Album(NamedTuple):
+    """A few small random faces, with their coordinates, eigenfaces and mean."""
+
+    X: np.ndarray
+    Y: np.ndarray
+    P: np.ndarray
+    xbar: np.ndarray
+
+
+@cache
+def album(pixels: int, faces: int) -> Album:
+    X = np.random.default_rng([pixels, faces]).random((pixels, faces)).round(2)
+    xbar, (_, P, _) = mean_face(X), diagonalise(np.cov(X))
+    return Album(X, face_coordinates(X, P, xbar), P, xbar)
+
+
+def albums() -> list[Album]:
+    """Wide, square and tall: a square one lets a wrong axis run, and be recognised."""
+    return [album(4, 6), album(4, 4), album(9, 20), album(16, 7)]
+
+
+def photographs() -> list[np.ndarray]:
+    return [faces.X for faces in albums()]
+
+
+def projections() -> list[tuple]:
+    """(X, P, xbar), for a few of the faces and for all."""
+    return [(X[:, :count], P, xbar) for X, _, P, xbar in albums() for count in (3, None)]
+
+
+def coordinates() -> list[tuple]:
+    """(y, P, xbar), for one face of each album."""
+    return [(Y[:, 1], P, xbar) for _, Y, P, xbar in albums()]
+
+
+def plotted_album() -> Album:
+    return album(36, 25)
+
+
+def covariances() -> list[np.ndarray]:
+    """Of full rank, so that each eigenvector is unique up to its sign."""
+    return [np.cov(album(pixels, 30).X) for pixels in (3, 4, 9, 16)]
+
+
+@cache
+def factorisations() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """(C, P, D): one that is right, and others that a check must expose."""
+    rng = np.random.default_rng(4)
+    right, *others = covariances()
+    wrong = [(C, rng.normal(size=C.shape).round(1), np.diag(np.diag(C))) for C in others]
+    return [(right, *diagonalise(right)[1:]), *wrong]
+
+
+def bases() -> list[np.ndarray]:
+    return [P for _, P, _ in factorisations()]
+
+
+def truncations() -> list[tuple]:
+    """(X, Y, P, xbar, k), up to every eigenface."""
+    return [(*faces, k) for faces in albums() for k in (2, 3, len(faces.P))]
+
+
+def approximations() -> list[tuple]:
+    """(Y, P, xbar, k)."""
+    return [case[1:] for case in truncations()]
+
+
+def tall_cases() -> list[tuple[np.ndarray, int]]:
+    return [(album(4, 3).X, 2), (album(9, 5).X, 1), (album(16, 7).X, 4), (album(36, 12).X, 11)]
+
+
+@cache
+def timing_case() -> tuple[np.ndarray, int]:
+    return np.random.default_rng(5).random((24 * 24, 20)), 5
