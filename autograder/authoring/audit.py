@@ -177,5 +177,8 @@ def _coded(finding: Finding) -> str:
 
 
 def _told(mark: Mark) -> str:
-    told = (f"{each.message} {each.hint}".strip() + f" [{_coded(each)}]" for each in mark.findings)
-    return f"{mark.grade_id}: " + "\n".join(told)
+    def told(finding: Finding) -> str:
+        parts = finding.message, finding.hint, finding.code and f"[{_coded(finding)}]"
+        return " ".join(filter(None, parts))
+
+    return f"{mark.grade_id}: " + "\n".join(map(told, mark.findings))
