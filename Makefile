@@ -5,10 +5,10 @@ BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup data sync release grade feedback report export audit lab demo test lint bench
+.PHONY: help setup data sync release grade feedback report export attention audit lab demo test test-heavy lint bench
 
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "  make %-9s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
 	@echo "Add A=markov_game to pick one assignment."
 
 setup: $(READY) ## Create .venv with the pinned packages
@@ -26,8 +26,9 @@ grade: ## Grade what is new or stale in submitted/
 feedback: ## Write a feedback page for each submission
 report: ## Write the class report
 export: ## Write the marks as CSV
+attention: ## List what needs a human look
 audit: ## Test the tests on right answers and known mistakes
-data sync release grade feedback report export audit: $(READY)
+data sync release grade feedback report export attention audit: $(READY)
 	$(BIN)/autograder $@ $(A)
 
 lab: $(READY) ## Open the course in JupyterLab, with formgrader
@@ -38,6 +39,9 @@ demo: $(READY) ## Grade a sample class of 30 in a scratch course
 
 test: $(READY) ## Run the tests
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+test-heavy: $(READY) ## Run the tests that need PostgreSQL or much time
+	$(BIN)/pytest -m heavy --numprocesses auto --dist loadgroup
 
 lint: $(READY) ## Run ruff, mypy and import-linter, and check that generated files are current
 	$(BIN)/ruff check

@@ -15,7 +15,6 @@ class Assignment:
     files: Files  # Laid beside the notebooks, over the student's copies.
     editable: frozenset[str]  # Those of `files` where the student's copy wins.
     reference: Files  # The part of `solutions` that the hidden tests import.
-    fingerprint: str
     limits: Limits
     data_origin: str = ""  # "real" or "sample" where the assignment has a data set.
     confined: bool = True

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from autograder.reasons import Reason
+
 Json = dict[str, Any]
 Files = dict[str, bytes]  # Contents by relative POSIX path.
+Wordings = dict[str, list[str]]  # By the digest of each text ever released, the cells that had it.
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,9 @@ class Submission:
 
     student: str
     files: Files
-    flags: tuple[str, ...] = ()  # Why some of it could not be taken in.
+    reasons: tuple[Reason, ...] = ()  # Why some of it could not be taken in.
     optional: bool = False  # An upload for a whole group, which need not answer this assignment.
+    wordings: Wordings = field(default_factory=dict)  # Any of them may be in the student's copy.
 
 
 Status = Literal[
@@ -59,6 +63,7 @@ class Mark:
     score: float | None
     status: Status
     findings: tuple[Finding, ...] = ()
+    is_test: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,9 @@ class NotebookResult:
     name: str
     marks: tuple[Mark, ...]
     comments: dict[str, str] = field(default_factory=dict)  # By the id of an answer cell.
-    answers: dict[str, str] = field(default_factory=dict)  # A digest of the work behind each mark.
+    work: dict[str, str] = field(default_factory=dict)  # A digest of what each mark is for.
     repairs: tuple[str, ...] = ()  # What intake put right, at no cost to the student.
-    flags: tuple[str, ...] = ()  # Why a person should look.
+    reasons: tuple[Reason, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,6 @@ class Result:
     notebooks: tuple[NotebookResult, ...]
     executed: dict[str, Json] = field(default_factory=dict)
     absent: bool = False  # An optional submission held nothing for this assignment.
-    complete: bool = True  # False if the grader itself failed, so that the next run tries again.
 
     @property
     def marks(self) -> list[Mark]:
@@ -92,8 +96,8 @@ class Result:
         return sum(mark.score or 0 for mark in self.marks)
 
     @property
-    def flags(self) -> list[str]:
-        return [flag for notebook in self.notebooks for flag in notebook.flags]
+    def reasons(self) -> list[Reason]:
+        return [reason for notebook in self.notebooks for reason in notebook.reasons]
 
     @property
     def repairs(self) -> list[str]:

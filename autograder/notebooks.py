@@ -30,9 +30,13 @@ Role = Literal[
 
 
 def read_notebook(path: Path) -> Json:
-    """One of the instructor's notebooks, with each source as one string."""
+    return parse_notebook(path.read_bytes(), path)
+
+
+def parse_notebook(content: bytes, path: Path | str) -> Json:
+    """A notebook of the instructor's or of ours, with each source as one string."""
     try:
-        notebook: Json = json.loads(path.read_bytes())
+        notebook: Json = json.loads(content)
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"])
     except (ValueError, KeyError, TypeError) as error:
@@ -84,6 +88,11 @@ class Slot:
     @cached_property
     def grade_id(self) -> str:
         return str(grading_of(self.cell).get("grade_id", ""))
+
+    @property
+    def identity(self) -> str:
+        """What tells this cell from one release to the next, if anything does."""
+        return self.grade_id or str(self.cell.get("id", ""))
 
     @cached_property
     def role(self) -> Role:
@@ -226,3 +235,8 @@ def _mentioned(source: str) -> set[str]:
 def _headings(cell: Json) -> list[str]:
     prose = _FENCED.sub("", cell["source"]) if cell["cell_type"] == "markdown" else ""
     return [_DECORATION.sub("", heading).strip() for heading in _HEADING.findall(prose)]
+
+
+def is_ours(cell: Json) -> bool:
+    """Whether our grading, and not stock nbgrader's, saved this as an instructor's cell."""
+    return isinstance(cell["metadata"].get("autograder"), dict)

@@ -14,3 +14,8 @@ def printable(name: str) -> str:
 def number(value: float) -> str:
     """To two decimals, as an LMS compares them."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def some(students: list[str], shown: int = 8) -> str:
+    more = f" and {len(students) - shown:,} more" if len(students) > shown else ""
+    return printable(", ".join(students[:shown]) + more)

@@ -125,20 +125,20 @@ class Auditor:
         return [m for m in result.marks if m.grade_id in self.question_of and m.status != "passed"]
 
     def _rejected(self, who: str, result: Result, may_skip: bool = False) -> Iterator[str]:
-        yield from (f"{who}: {flag}" for flag in result.flags)
+        yield from (f"{who}: {reason.text}" for reason in result.reasons)
         for mark in self._lost(result):
             if not (may_skip and mark.status == "blank" and not mark.points):
                 yield f"{who} is right, but was rejected by {_told(mark)}"
 
     def _blank_problems(self, result: Result) -> Iterator[str]:
-        yield from (f"The blank release: {flag}" for flag in result.flags)
+        yield from (f"The blank release: {reason.text}" for reason in result.reasons)
         for mark in result.marks:
             if mark.grade_id in self.question_of and mark.status in ("passed", "partial"):
                 yield f"The blank release earns points in {mark.grade_id}."
 
     def _mistake_problems(self, mistake: Mistake, result: Result) -> Iterator[str]:
         who = f"Mistake {mistake.name!r}"
-        yield from (f"{who}: {flag}" for flag in result.flags)
+        yield from (f"{who}: {reason.text}" for reason in result.reasons)
         own = [
             mark for mark in self._lost(result) if self.question_of[mark.grade_id] == mistake.cell
         ]

@@ -57,7 +57,8 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
 
     course = Course.load()
     names = course.select(name)
-    from autograder.authoring import handout, release
+    from autograder.authoring import release
+    from autograder.authoring.publishing import publish
 
     if check:
         if outdated := [path for each in names for path in release.outdated(course, each)]:
@@ -65,14 +66,8 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
                 f"{', '.join(p.name for p in outdated)}: outdated. Run: autograder release"
             )
         return
-    for each in names:
-        folder, archive = release.release(course, each), handout.hand_out(course, each)
-        click.echo(f"Released {os.path.relpath(folder)} and {os.path.relpath(archive)}")
-    if not no_gradebook:
-        from autograder.gradebook.reconcile import reconcile_sources
-
-        for note in reconcile_sources(course, names):
-            click.echo(note)
+    for line in publish(course, names, not no_gradebook):
+        click.echo(line)
 
 
 @click.command()

@@ -1,6 +1,10 @@
 """The `demo` command."""
 
+import os
+import sys
 from contextlib import closing
+from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING
 
 import click
@@ -44,16 +48,22 @@ def demo(name: str | None) -> None:
     # Only the course's own code runs here, so a machine without confinement will do.
     request = RunRequest(confined=obstacle() is None)
     with closing(LocalGraders()) as graders, progress_bar() as progress:
-        outcomes = list(grade_class(course, names, request, graders, progress))
+        runs = list(grade_class(course, names, request, graders, progress))
     pages = [page for each in names for page in write_feedback(course, each)]
-    _show_scores(outcomes)
+    _show_scores(runs)
     click.echo(f"Class report:    {write_report(course, None)}")
     click.echo(f"Feedback pages:  {course.root / 'feedback'} ({len(pages)} of them)")
     click.echo(f"Start with:      {pages[len(students) // 2]}")
-    click.echo(f"To mark by hand: cd {course.root} && jupyter lab")
+    click.echo(f"To mark by hand: {_lab_command(course.root)}")
 
 
-def _show_scores(outcomes: list["RunReport"]) -> None:
+def _lab_command(root: Path) -> str:
+    """nbgrader and the kernels look for this environment's programs on the PATH."""
+    programs, as_root = Path(sys.executable).parent, " --allow-root" * (os.geteuid() == 0)
+    return f'cd {quote(str(root))} && PATH={quote(str(programs))}:"$PATH" jupyter lab{as_root}'
+
+
+def _show_scores(runs: list["RunReport"]) -> None:
     from rich import print
     from rich.markup import escape
     from rich.table import Table
@@ -65,10 +75,10 @@ def _show_scores(outcomes: list["RunReport"]) -> None:
         box=None,
         pad_edge=False,
     )
-    for outcome in outcomes:
-        scores = (score for _, score in sorted(outcome.scores.items()))
+    for run in runs:
+        scores = (score for _, score in sorted(run.scores.items()))
         row = " ".join("   ?" if score is None else f"{score:4.3g}" for score in scores)
-        table.add_row(escape(outcome.assignment), f"{outcome.points:g}", row)
+        table.add_row(escape(run.assignment), f"{run.points:g}", row)
     print("", table, "")
 
 

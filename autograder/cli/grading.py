@@ -1,8 +1,9 @@
-"""The `grade` command."""
+"""The `grade` and `attention` commands."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from getpass import getuser
 from typing import TYPE_CHECKING
 
 import click
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.assignment
-@click.option("--student", "students", multiple=True, help="Only this student. May be repeated.")
+@options.students
 @click.option("--force", is_flag=True, help="Grade again even what has not changed.")
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
@@ -40,13 +41,44 @@ def grade(
     reports = []
     try:
         with closing(_graders(jobs, scheduler)) as graders, progress_bar() as progress:
-            for outcome in grade_class(course, names, request, graders, progress):
-                reports.append("\n".join(summary(outcome)))
+            for run in grade_class(course, names, request, graders, progress):
+                reports.append("\n".join(summary(run)))
     finally:  # An error in one assignment must not hide whose marks changed in the others.
         if reports:
             click.echo("\n\n".join(reports))
     if not reports:
         click.echo("Nothing has been handed in.")
+
+
+@click.command()
+@options.assignment
+@options.students
+@click.option(
+    "--settle", "kept", multiple=True, metavar="ID", help="Let the marks stand as they are."
+)
+@click.option("--discard", "dropped", multiple=True, metavar="ID", help="Drop what is out of date.")
+def attention(
+    name: str | None, students: tuple[str, ...], kept: tuple[str, ...], dropped: tuple[str, ...]
+) -> None:
+    """List the open reasons for a human look, or settle some.
+
+    In place of an ID, a code such as time_unknown stands for all the reasons that have it.
+    """
+    from autograder.course import Course
+
+    course = Course.load()
+    names = course.select(name)
+    from autograder.gradebook import open_gradebook
+    from autograder.runs.attention import listing, open_items, settle
+
+    with open_gradebook(course) as gradebook:
+        items = open_items(gradebook, names, students)
+        lines = (
+            settle(gradebook, items, kept, dropped, getuser())
+            if kept or dropped
+            else listing(items)
+        )
+        click.echo("\n".join(lines))
 
 
 def _graders(jobs: int | None, scheduler: str | None) -> "Graders":
@@ -83,4 +115,4 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         yield advance
 
 
-COMMANDS = [grade]
+COMMANDS = [grade, attention]

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder.errors import UserError
+from autograder.text import some
 
 if TYPE_CHECKING:
     from autograder.course import Course
     from autograder.lms.collect import Summary
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-LISTED = 12
 OUTCOMES = {
     "replaced": "Replaced, with the earlier upload kept in {kept}",
     "older": "Not collected, being older than the upload already here",
@@ -35,7 +35,7 @@ def collect(assignment: str, **given: Any) -> None:
     if all(value is None for value in given.values()):
         raise UserError("Give an archive to collect, or one of --roster, --due and --extensions.")
     course, name = _open_course(assignment)
-    from autograder.gradebook.connection import open_gradebook
+    from autograder.gradebook import open_gradebook
     from autograder.lms import collect as intake
 
     with course.locked(), open_gradebook(course) as gradebook:
@@ -69,11 +69,11 @@ def export(assignment: str | None, into: Path | None, output: Path | None, **opt
     if into and output and output.exists() and output.samefile(into):
         raise UserError(f"Choose another --output, so that {into.name} stays as it was downloaded.")
     course, name = _open_course(assignment or "")
-    from autograder.gradebook.connection import open_gradebook
+    from autograder.gradebook import open_gradebook
     from autograder.lms.export import filled_sheet, plain_table
     from autograder.lms.filling import FillOptions
 
-    with course.locked(), open_gradebook(course) as gradebook:
+    with open_gradebook(course) as gradebook:
         if into:
             made = filled_sheet(course, gradebook, name, into, FillOptions(**options))
         else:
@@ -125,8 +125,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
 
 def _show(heading: str, students: list[str], err: bool = False) -> None:
     if students:
-        more = f" and {len(students) - LISTED:,} more" if len(students) > LISTED else ""
-        click.echo(f"{heading.rstrip('.')}:\n  {', '.join(students[:LISTED])}{more}", err=err)
+        click.echo(f"{heading.rstrip('.')}:\n  {some(students, 12)}", err=err)
 
 
 def _count(number: int, thing: str) -> str:

@@ -3,6 +3,9 @@
 import click
 
 assignment = click.argument("name", metavar="[ASSIGNMENT]", required=False)
+students = click.option(
+    "--student", "students", multiple=True, help="Only this student. May be repeated."
+)
 jobs = click.option(
     "--jobs", "-j", type=click.IntRange(1), help="Submissions at a time. By default, one per core."
 )

@@ -9,7 +9,7 @@ from autograder.cli import options
 
 @click.command()
 @options.assignment
-@click.option("--student", "students", multiple=True, help="Only this student. May be repeated.")
+@options.students
 def feedback(name: str | None, students: tuple[str, ...]) -> None:
     """Write each student's feedback page, into feedback/.
 

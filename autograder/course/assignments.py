@@ -1,15 +1,15 @@
 """Gathering an assignment from the course's folders into plain data."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from autograder import syntax
 from autograder.assignment import Assignment
 from autograder.course import datasets
 from autograder.course.folders import Course
 from autograder.errors import UserError
-from autograder.files import digest, walk
+from autograder.files import walk
 from autograder.model import Files, Json
 from autograder.notebooks import Master, Slot, read_notebook
 
@@ -20,19 +20,13 @@ def load_assignment(course: Course, name: str, confined: bool = True) -> Assignm
     masters = tuple(with_autotests(course, name, each) for each in released_masters(course, name))
     data, origin = datasets.grading_files(course, name)
     files = source_files(course, name) | data
-    reference = _reference(course.root, {m for b in masters for m in b.hidden_imports})
     editable = course.editable(name)
-    # What AUTOTEST generates is salted anew each time, so the cells are hashed as written.
-    written = [
-        _graded_content(path.stem, _framed(course, path)) for path in source_notebooks(course, name)
-    ]
     return Assignment(
         name=name,
         masters=masters,
         files=files,
         editable=frozenset(editable),
-        reference=reference,
-        fingerprint=digest([files, reference, written, sorted(editable), vars(course.limits)]),
+        reference=reference_files(course, masters),
         limits=course.limits,
         data_origin=origin,
         confined=confined,
@@ -61,6 +55,16 @@ def released_masters(course: Course, name: str) -> list[Master]:
     if lacking := next((master.name for master in masters if not master.release["cells"]), None):
         raise UserError(f"{name} has no release of {lacking}.ipynb. Run: autograder release {name}")
     return masters
+
+
+def released_notebooks(course: Course, name: str) -> list[Master]:
+    """The releases as they stand, whatever has become of their sources."""
+    paths = sorted(course.folder("release", name).glob("[!.]*.ipynb"))
+    notebooks = {}
+    for path in paths:
+        with suppress(UserError):  # The next release replaces a damaged one.
+            notebooks[path.stem] = read_notebook(path)
+    return [Master(stem, notebook, notebook) for stem, notebook in notebooks.items()]
 
 
 def with_autotests(course: Course, name: str, master: Master) -> Master:
@@ -92,19 +96,6 @@ def _framed(course: Course, path: Path) -> Json:
     return notebook
 
 
-def _graded_content(name: str, notebook: Json) -> list[Any]:
-    """What can change a mark or what markers see. Prose and model answers cannot."""
-    slots = Master(name, notebook).slots
-    return [
-        name,
-        *(
-            (s.grade_id, s.role, s.kind, s.points, s.skipped, s.role != "answer" and s.source)
-            for s in slots
-            if s.kind == "code" or s.role in ("answer", "task")
-        ),
-    ]
-
-
 def source_files(course: Course, name: str) -> Files:
     """The files beside the source notebooks."""
     folder = course.folder("source", name)
@@ -112,8 +103,9 @@ def source_files(course: Course, name: str) -> Files:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _reference(root: Path, imported: set[str]) -> Files:
+def reference_files(course: Course, masters: Iterable[Master]) -> Files:
     """The modules of `solutions` that the hidden tests import, directly or not, with their data."""
+    root, imported = course.root, {name for master in masters for name in master.hidden_imports}
     files: Files = {}
     pending = [module for module in imported if module.partition(".")[0] == "solutions"]
     while pending:

@@ -14,16 +14,17 @@ from autograder.files import digest
 from autograder.model import Files
 
 
-def grading_files(course: Course, assignment: str) -> tuple[Files, str]:
+def grading_files(course: Course, assignment: str, keep: bool = True) -> tuple[Files, str]:
     """The files to lay beside the notebook, and their origin: "real", "sample" or "" for none.
 
-    The origin is "sample" if any one of the assignment's data sets is.
+    The origin is "sample" if any one of the assignment's data sets is. Files that had to be
+    cut down are kept for the next time, unless `keep` is false.
     """
     files: Files = {}
     origin = ""
     for dataset, module in _used_by(course, [assignment]):
         real = _find(dataset, _cache(course))
-        files |= _cut_once(dataset, module, real, _cache(course) / ".grading")
+        files |= _cut_once(dataset, module, real, _cache(course) / ".grading", keep)
         origin = "real" if real and origin != "sample" else "sample"
     return files, origin
 
@@ -140,16 +141,19 @@ def _set_aside(dataset: Dataset, cache: Path) -> None:
         old.replace(cache / "replaced" / old.name)
 
 
-def _cut_once(dataset: Dataset, module: Path, real: list[Path], store: Path) -> Files:
+def _cut_once(dataset: Dataset, module: Path, real: list[Path], store: Path, keep: bool) -> Files:
     """The cut-down files, kept in an archive whose comment says what they were made from."""
     stamp = _stamp(module, real)
     kept = store / f"{dataset.name}.zip"
     with suppress(FileNotFoundError, BadZipFile), ZipFile(kept) as archive:
         if archive.comment == stamp:
             return {name: archive.read(name) for name in archive.namelist()}
+    with TemporaryDirectory() as scratch:
+        files = dataset.cut(_verified(dataset, real) or _sample(dataset, Path(scratch)))
+    if not keep:
+        return files
     store.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=store) as scratch:
-        files = dataset.cut(_verified(dataset, real) or _sample(dataset, Path(scratch)))
         with ZipFile(fresh := Path(scratch, ".cut"), "w") as archive:
             archive.comment = stamp
             for name, content in files.items():

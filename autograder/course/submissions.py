@@ -1,21 +1,20 @@
 """Reading a student's folder into a `Submission`."""
 
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from autograder.course.folders import Course
+from autograder.errors import UserError
 from autograder.files import LITTER, walk
 from autograder.model import Files, Submission
+from autograder.reasons import Reason
 from autograder.text import printable
+from autograder.times import submitted_at
 
 MAX_MB = 200
 MAX_FILES = 2000
-ATTENTION_FILE = "attention.txt"
-# Markers that tell an export that a student's marks are not those of their latest hand_in.
-SUPERSEDED = ".superseded"  # In an autograded folder.
-UNSORTED = ".unsorted-{}"  # In a group's folder, for each optional member not yet looked for.
-_LITTER = [*LITTER, SUPERSEDED, UNSORTED.format("*")]
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,7 @@ class HandIn:
     student: str
     folder: Path
     optional: bool = False  # It is for a whole group, and may hold nothing for this assignment.
+    filed_under: str = ""  # The assignment or group whose folder it is.
 
 
 def hand_ins(course: Course, assignment: str) -> list[HandIn]:
@@ -31,7 +31,7 @@ def hand_ins(course: Course, assignment: str) -> list[HandIn]:
 
     def handed_in(name: str, optional: bool) -> list[HandIn]:
         students = course.students(name)
-        return [HandIn(s, course.folder("submitted", name, s), optional) for s in students]
+        return [HandIn(s, course.folder("submitted", name, s), optional, name) for s in students]
 
     if group := course.group_of(assignment):
         for member in group.members:  # One script, handed in once, can answer them all.
@@ -44,25 +44,42 @@ def hand_ins(course: Course, assignment: str) -> list[HandIn]:
 def read_submission(course: Course, hand_in: HandIn) -> Submission:
     student, folder = hand_in.student, hand_in.folder
     if folder.is_symlink():
-        return Submission(
-            student, {}, ("The submission's folder is a link, which is not followed.",)
-        )
+        link = Reason("file_not_read", "The submission's folder is a link, which is not followed.")
+        return Submission(student, {}, (link,))
     files: Files = {}
-    flags, room = [], MAX_MB * 2**20
+    problems, room = [], MAX_MB * 2**20
     try:
-        for count, path in enumerate(walk(folder, course.ignored + _LITTER)):
+        for count, path in enumerate(walk(folder, [*course.ignored, *LITTER])):
             name, status = path.relative_to(folder).as_posix(), path.lstat()
             if count == MAX_FILES:
-                flags.append(f"Only the first {MAX_FILES} files were read.")
+                problems.append(f"Only the first {MAX_FILES} files were read.")
                 break
             if not stat.S_ISREG(status.st_mode):
-                flags.append(f"{printable(name)} is a link or a special file, and was not read.")
+                problems.append(f"{printable(name)} is a link or a special file, and was not read.")
             elif status.st_size > room:
-                flags.append(f"{printable(name)} was not read: the limit is {MAX_MB} MB in all.")
+                problems.append(f"{printable(name)} was not read: the limit is {MAX_MB} MB in all.")
             else:
                 files[name] = path.read_bytes()
                 room -= status.st_size
     except OSError as error:
-        flags.append(f"Not all of the submission could be read: {printable(str(error))}")
-    flags += files.pop(ATTENTION_FILE, b"").decode(errors="replace").strip().splitlines()
-    return Submission(student, files, tuple(flags[:20]), hand_in.optional)
+        problems.append(f"Not all of the submission could be read: {printable(str(error))}")
+    reasons = (Reason("file_not_read", text) for text in problems[:20])
+    return Submission(student, files, tuple(reasons), hand_in.optional)
+
+
+def read_with_time(course: Course, hand_in: HandIn) -> tuple[Submission, datetime | None]:
+    submission = read_submission(course, hand_in)
+    try:
+        return submission, submitted_at(hand_in.folder, course.zone)
+    except UserError as error:
+        reasons = (*submission.reasons, Reason("time_unknown", printable(str(error))))
+        return replace(submission, reasons=reasons), None
+
+
+def saved_notebooks(course: Course, assignment: str, student: str) -> Files:
+    """The graded notebooks in `autograded/`, which are what markers see."""
+    try:
+        paths = course.folder("autograded", assignment, student).glob("*.ipynb")
+        return {path.name: path.read_bytes() for path in paths}
+    except FileNotFoundError:  # A run is replacing the folder.
+        return {}

@@ -1,34 +1,120 @@
-"""Opening nbgrader's gradebook."""
+"""Transactions on the course's database. One that reads never creates, upgrades or locks it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from unittest import mock
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.quick_import import nbgrader_ready
+from autograder.gradebook.orm import FORMAT, VERSION, api
 
-with nbgrader_ready():
-    from alembic.script import ScriptDirectory
-    from nbgrader import api
-    from sqlalchemy.exc import DBAPIError
+_PATIENCE_SECONDS = 60  # For SQLite's one writer to finish.
+
+
+class Database:
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        try:
+            self._engine = _engine(course.db_url)
+        except (ArgumentError, ImportError) as error:
+            raise UserError(f"CourseDirectory.db_url cannot be used: {error}") from error
+        self._is_ready = False
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """One moment's view. `has_ours` says whether it holds our tables in today's format."""
+        url = self._engine.url
+        is_sqlite = url.get_backend_name() == "sqlite"
+        with _explained():
+            if not is_sqlite or Path(url.database or "").exists():
+                options = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
+                with Session(self._engine.execution_options(**options)) as db:
+                    if sql.inspect(db.connection()).has_table(api.Grade.__tablename__):
+                        db.info["has_ours"] = _format(db) == FORMAT
+                        yield db
+                        return
+            api.Base.metadata.create_all(empty := sql.create_engine("sqlite://"))
+            with Session(empty, info={"has_ours": False}) as db:
+                yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """All of it is committed, or none. Our other writers wait until it ends."""
+        engine = self._engine.execution_options(writing=True)
+        with _explained(), Session(engine, info={"has_ours": True}) as db, db.begin():
+            if not self._is_ready:
+                _prepare(db, self.course)
+            db.execute(VERSION.select().with_for_update())
+            yield db
+        self._is_ready = True
+
+
+def has_ours(db: Session) -> bool:
+    return bool(db.info["has_ours"])
+
+
+def _engine(url: str) -> sql.Engine:
+    if sql.make_url(url).get_backend_name() != "sqlite":
+        return sql.create_engine(url)
+    # Left to itself, the driver begins a transaction only at its first write, after our reads.
+    engine = sql.create_engine(
+        url, connect_args={"isolation_level": None, "timeout": _PATIENCE_SECONDS}
+    )
+
+    @sql.event.listens_for(engine, "begin")
+    def begin(connection: sql.Connection) -> None:
+        is_writer = connection.get_execution_options().get("writing")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if is_writer else "BEGIN")
+
+    return engine
 
 
 @contextmanager
-def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
-    """The course's gradebook, created if need be. What is not committed is rolled back."""
+def _explained() -> Iterator[None]:
     try:
-        with mock.patch.object(api, "get_alembic_version", _schema_version):
-            gradebook = api.Gradebook(course.db_url, course.id)
-        with gradebook:
-            yield gradebook
+        yield
     except DBAPIError as error:
+        cause = " ".join(str(error.orig).split())
         raise UserError(
-            f"The gradebook could not be used: {error.orig}. What was saved before is intact."
+            f"The gradebook could not be used: {cause}. What was saved before is intact."
         ) from error
 
 
-def _schema_version() -> str | None:
-    """nbgrader asks the `alembic` program for this, which is slow and need not be on the PATH."""
-    return ScriptDirectory(str(Path(api.__file__).with_name("alembic"))).get_current_head()
+def _format(db: Session) -> int:
+    is_stamped = sql.inspect(db.connection()).has_table(VERSION.name)
+    stored = int(db.scalar(VERSION.select()) or 0) if is_stamped else 0
+    if stored > FORMAT:
+        raise UserError("This gradebook was written by a newer autograder. Upgrade the package.")
+    return stored
+
+
+def _prepare(db: Session, course: Course) -> None:
+    if _format(db) < FORMAT:
+        _upgrade(db.connection(), course)
+    # Unlike nbgrader, also for a course with no id: PostgreSQL holds us to the foreign key.
+    if db.get(api.Course, course.id) is None:
+        db.add(api.Course(id=course.id))
+        db.flush()
+
+
+def _upgrade(connection: Any, course: Course) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    if not sql.inspect(connection).has_table(api.Grade.__tablename__):
+        theirs = ScriptDirectory(str(Path(api.__file__).with_name("alembic")))
+        MigrationContext.configure(connection).stamp(theirs, "head")
+    api.Base.metadata.create_all(connection)
+    config = Config(attributes={"connection": connection, "course": course})
+    config.set_main_option("script_location", "autograder.gradebook:migrations")
+    command.upgrade(config, "head")

@@ -9,7 +9,8 @@ from autograder.grading import plain_tests
 from autograder.intake.work import Cell, Statement, Work
 from autograder.model import Finding, Json, Mark
 from autograder.notebooks import Master, Slot
-from autograder.sandbox.host.process import Step
+from autograder.reasons import Reason
+from autograder.sandbox.host.replay import MAX_STOPS, Step
 from autograder.sandbox.host.supervisor import Stopped
 from autograder.sandbox.host.workspace import Workspace
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from autograder.grading.hidden_tests import HiddenTests
 
 MAX_OUTPUT_CHARACTERS = 40 * 2**20  # Kept for one notebook.
-MAX_STOPS = 10  # Each costs a time limit and a replay.
 
 
 class Execution:
@@ -32,7 +32,7 @@ class Execution:
         self.assignment, self.master, self.work = assignment, master, work
         self.workspace, self.hidden = workspace, hidden
         self.marks: dict[Slot, Mark] = {}
-        self.flags: list[str] = []
+        self.reasons: list[Reason] = []
         self._room = MAX_OUTPUT_CHARACTERS
         self._student_began = False
         self._broken_setup = False
@@ -40,8 +40,9 @@ class Execution:
     def run(self) -> None:
         for statement in self.work.statements:
             slot = statement.cell.slot
-            if self.workspace.stops > MAX_STOPS:
-                self.flags.append(f"Grading gave up after the code was stopped {MAX_STOPS} times.")
+            if self.workspace.exhausted:
+                text = f"Grading gave up after the code was stopped {MAX_STOPS} times."
+                self.reasons.append(Reason("undecided_test", text))
                 break
             if slot and slot.role == "test":
                 self.marks[slot] = mark = self._in_context(slot, self._test(slot, statement))
@@ -49,17 +50,23 @@ class Execution:
                     break
             elif statement.cell.runs:
                 self._code(statement)
-        self.flags += self.hidden.faults if self.hidden else []
+        if self.hidden:
+            self.reasons += [Reason("broken_test", fault) for fault in self.hidden.faults]
+        if self.workspace.killed:
+            text = "Its process was killed each time, by its own code or by this machine."
+            self.reasons.append(Reason("killed", text))
         if any(mark.status in ("failed", "blank") for mark in self.marks.values()):
-            self.flags += self._missing_modules()[:1]
+            self.reasons += self._missing_modules()[:1]
 
-    def _missing_modules(self) -> list[str]:
+    def _missing_modules(self) -> list[Reason]:
         """What the student had at home, but did not hand in or we lack."""
         errors = (_error_in(cell.outputs) for cell in self.work.cells if cell.role != "test")
         missing = (
             e for e in errors if e.startswith("ModuleNotFoundError") and "'solutions" not in e
         )
-        return [f"Marks may have been lost to {error}." for error in missing]
+        return [
+            Reason("missing_module", f"Marks may have been lost to {error}.") for error in missing
+        ]
 
     def _code(self, statement: Statement) -> None:
         cell = statement.cell
@@ -70,7 +77,8 @@ class Execution:
             self.hidden.ran.append((statement.source, cell.own))
         if not self._student_began and (error := _error_in(outputs)):
             self._broken_setup = True
-            self.flags.append(f"The instructor's own setup failed with {error}.")
+            text = f"The instructor's own setup failed with {error}."
+            self.reasons.append(Reason("broken_setup", text))
 
     def _test(self, slot: Slot, statement: Statement) -> Mark:
         if slot.skipped:

@@ -1,18 +1,21 @@
 """Finding, among a student's files, the one that answers a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder import syntax
+from autograder.files import ENVELOPE
 from autograder.intake.matching import match, resemblance
-from autograder.intake.pieces import Unreadable, read_pieces
+from autograder.intake.pieces import Piece, Unreadable, read_pieces
 from autograder.intake.rebuild import rebuild
 from autograder.intake.script_layout import lay_out
 from autograder.intake.scripts import read_chunks
+from autograder.intake.wordings import bring_up_to_date
 from autograder.intake.work import Work
-from autograder.model import Files
+from autograder.model import Files, Wordings
 from autograder.notebooks import Master
+from autograder.reasons import Reason
 from autograder.text import printable
 
 _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook as a copy of it.
@@ -20,15 +23,25 @@ _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook 
 
 @dataclass
 class Found:
-    """`work` is None if nothing can be graded; `flags` then says why, unless nothing is there."""
+    """`work` is None if nothing can be graded; `reasons` then says why, unless nothing is there."""
 
     work: Work | None = None
     name: str = ""
-    flags: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
+
+
+def own_files(files: Files, provided: Container[str]) -> Files:
+    return {
+        name: data for name, data in files.items() if name not in ENVELOPE and name not in provided
+    }
 
 
 def find_work(
-    master: Master, files: Files, siblings: Sequence[Master], neighbours: frozenset[str]
+    master: Master,
+    files: Files,
+    siblings: Sequence[Master],
+    neighbours: frozenset[str],
+    wordings: Wordings | None = None,
 ) -> Found:
     """`siblings` are all the notebooks of the assignment; `neighbours` is as in `Assignment`."""
     expected = f"{master.name}.ipynb"
@@ -37,7 +50,9 @@ def find_work(
     for name in sorted(files.keys() - taken):
         try:
             if _is_notebook(name, files[name]):
-                works[name] = _from_notebook(master, files[name], siblings, name == expected)
+                pieces = read_pieces(files[name])
+                bring_up_to_date(master, pieces, wordings or {})
+                works[name] = _from_notebook(master, pieces, siblings, name == expected)
         except Unreadable as cause:
             problems.append(f"{printable(name)} {cause}.")
     if not any(work and _answers_in_code(master, work) for work in works.values()):
@@ -69,19 +84,23 @@ def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found
     answered = {name: work for name, work in works.items() if work.written}
     if not answered:
         if problems or not works:  # An untouched copy beside a damaged one is no honest zero.
-            return Found(flags=problems)
+            return Found(reasons=[Reason("unreadable", text, text) for text in problems])
         answered = works
     name = expected if expected in answered else min(answered, key=len)
     rivals = [other for other, work in answered.items() if work.written != answered[name].written]
     listed = " and ".join(map(printable, [name, *rivals][:5]))
+    differ = f"{listed} hold different answers."
     if rivals and name != expected:
-        return Found(
-            flags=[f"{listed} hold different answers. Remove all but one, and grade again."]
-        )
-    flags = [f"{listed} hold different answers. The first was graded."] if rivals else []
+        advice = f"{differ} Remove all but one, and grade again."
+        return Found(reasons=[Reason("unreadable", advice, differ)])
+    reasons = [Reason("file_not_read", text, text) for text in problems]
+    reasons += [Reason("guessed_order", text) for text in answered[name].doubts]
+    if rivals:
+        graded = f"{differ} The first was graded."
+        reasons.insert(0, Reason("several_versions", graded, graded))
     if name != expected:
         answered[name].repairs.insert(0, f"{printable(name)} was graded as {expected}.")
-    return Found(answered[name], name, flags + problems + answered[name].doubts)
+    return Found(answered[name], name, reasons)
 
 
 def _is_notebook(name: str, content: bytes) -> bool:
@@ -90,10 +109,9 @@ def _is_notebook(name: str, content: bytes) -> bool:
 
 
 def _from_notebook(
-    master: Master, content: bytes, siblings: Sequence[Master], has_its_name: bool
+    master: Master, pieces: list[Piece], siblings: Sequence[Master], has_its_name: bool
 ) -> Work | None:
     """None for a notebook that answers something else."""
-    pieces = read_pieces(content)
     likeness = resemblance(master, pieces)
     if not has_its_name and any(resemblance(other, pieces) > likeness for other in siblings):
         return None

@@ -112,7 +112,9 @@ def _by_position(master: Master, pieces: list[Piece], matches: Matches, slots: l
         # Only right after its own prompt: in a notebook made from scratch, position says nothing.
         if slot.role == "answer" and master.slots[slot.position - 1] in matches.values():
             nearby = _between_neighbours(slot, pieces, matches)
-            if fitting := [p for p in nearby if p.kind == slot.kind and p.text.strip()]:
+            if fitting := [
+                p for p in nearby if p.kind == slot.kind and p.text.strip() and not p.given
+            ]:
                 matches[fitting[0]] = slot
 
 

@@ -25,6 +25,8 @@ class Piece:
     grade_id: str = ""
     outputs: list[Any] = field(default_factory=list)
     attachments: Json = field(default_factory=dict)
+    given: bool = False  # It is the instructor's text, from an earlier release.
+    retired: bool = False  # Its cell has been taken out of the assignment.
 
 
 def read_pieces(content: bytes) -> list[Piece]:

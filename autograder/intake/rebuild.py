@@ -78,14 +78,15 @@ class _Builder:
             piece.kind = slot.kind
         for piece in run:
             if piece is (main or changed[0]):
-                cell = Cell(slot.kind, piece.text, slot, own=True, runs=not slot.skipped)
+                cell = Cell(slot.kind, piece.text, slot, own=not piece.given, runs=not slot.skipped)
                 self._append(cell, piece)
             elif piece in changed or piece not in copies:
                 self.add(piece)
 
     def add(self, piece: Piece) -> None:
-        if piece.text.strip():
-            self._append(Cell(piece.kind, piece.text, own=True), piece)
+        if piece.text.strip() and not (piece.given and piece.kind != "code"):
+            cell = Cell(piece.kind, piece.text, own=not piece.given, retired=piece.retired)
+            self._append(cell, piece)
 
     def _rescue(self, slot: Slot, piece: Piece, is_only_copy: bool) -> None:
         """Keep the student's own work that sits in one of the instructor's cells."""
@@ -121,6 +122,8 @@ class _Builder:
 
 
 def _is_untouched(piece: Piece, slot: Slot) -> bool:
+    if piece.given and (slot.role, slot.kind) != ("free", "code"):
+        return True
     text = squeezed(piece.text)
     return text == squeezed(slot.stub) or (slot.role != "answer" and text == squeezed(slot.source))
 

@@ -16,6 +16,7 @@ class Cell:
     own: bool = False  # Whether the student wrote or changed it.
     runs: bool = True
     found: bool = True  # False for an answer that is not in the submission at all.
+    retired: bool = False  # It answers a question that is no longer asked.
     submitted_outputs: list[Any] = field(default_factory=list)
     attachments: Json = field(default_factory=dict)
     outputs: list[Json] = field(default_factory=list)

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.gradebook.penalties import apply_penalties
+from autograder.gradebook import Gradebook
 from autograder.lms import deadlines
 from autograder.lms.archive import UNSAFE, Entry, Unpacked, check_size, open_download
 from autograder.lms.folders import Arrival, Folders
@@ -55,7 +53,7 @@ class _Run:
     def __init__(self, course: Course, gradebook: Gradebook, request: CollectRequest) -> None:
         self.course, self.gradebook, self.request = course, gradebook, request
         self.members = course.select(request.name)
-        self.folders = Folders(course, request.name)
+        self.folders = Folders(course, request.name, gradebook)
         self.directory = Directory(gradebook, course.students(request.name))
         self.own_files = {
             path.name for name in self.members for path in course.folder("source", name).iterdir()
@@ -115,16 +113,14 @@ class _Run:
             summary.extended = len({student for _, student in extensions})
         self.directory.save(self.gradebook)
         deadlines.record(self.gradebook, summary.due, extensions)
-        for assignment in self.members:
-            apply_penalties(self.course, self.gradebook, assignment)
-        try:
+        with self.folders.receiving(self.uploads):
             for student, upload in sorted(self.uploads.items()):
                 time = self.times.get(student)
                 outcome = self.folders.store(student, upload, self._unpack(upload), time)
                 summary.outcomes[outcome].append(student)
-        finally:
-            self.folders.save_receipts()
-        summary.flagged |= self.folders.flag(has_deadline=bool(summary.due)) | self._shadowed()
+        for assignment in self.members:
+            self.gradebook.catch_up(assignment)
+        summary.flagged |= self.folders.doubts(has_deadline=bool(summary.due)) | self._shadowed()
         return summary
 
     def _shadowed(self) -> dict[str, list[str]]:

@@ -1,17 +1,13 @@
 """Deadlines and extensions, kept where nbgrader keeps them."""
 
 import re
-import warnings
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from nbgrader import api
-from sqlalchemy import select
-from sqlalchemy.exc import SAWarning
-
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.gradebook import Gradebook
 from autograder.lms import roster
 from autograder.lms.sheets import Row, read_sheet, squash
 from autograder.lms.students import Directory
@@ -32,9 +28,8 @@ LONGEST = timedelta(days=366)
 Extensions = dict[tuple[str, str], timedelta]  # By assignment and student.
 
 
-def deadlines(gradebook: api.Gradebook, assignments: Collection[str]) -> dict[str, datetime]:
-    rows = gradebook.db.execute(select(api.Assignment.name, api.Assignment.duedate))
-    return {name: due for name, due in rows if due and name in assignments}
+def deadlines(gradebook: Gradebook, assignments: Collection[str]) -> dict[str, datetime]:
+    return {name: due for name in assignments if (due := gradebook.deadline(name))}
 
 
 def read_extensions(
@@ -55,12 +50,10 @@ def read_extensions(
     return extensions
 
 
-def record(gradebook: api.Gradebook, due: dict[str, datetime], extensions: Extensions) -> None:
-    with warnings.catch_warnings(action="ignore", category=SAWarning):  # nbgrader's own.
-        for assignment, moment in due.items():
-            gradebook.update_or_create_assignment(assignment, duedate=moment)
-        for (assignment, student), extra in extensions.items():
-            gradebook.update_or_create_submission(assignment, student, extension=extra or None)
+def record(gradebook: Gradebook, due: dict[str, datetime], extensions: Extensions) -> None:
+    for name, moment in due.items():
+        own = {student: extra for (of, student), extra in extensions.items() if of == name}
+        gradebook.set_deadline(name, moment, own)
 
 
 def _concerned(row: Row, course: Course, name: str) -> list[str]:

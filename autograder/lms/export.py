@@ -4,10 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.gradebook import Gradebook
 from autograder.gradebook.standings import GroupStanding
 from autograder.lms import tables
 from autograder.lms.cells import to_csv
@@ -17,6 +16,7 @@ from autograder.lms.students import Directory
 
 UNFINISHED = {
     "ungraded": "No total until you run autograder grade",
+    "held": "No total until a person has looked: see autograder attention",
     "unmarked": "No total until their marking is finished",
 }
 
@@ -36,7 +36,7 @@ def plain_table(course: Course, gradebook: Gradebook, name: str) -> Export:
     columns = {unit: tables.totals(course, gradebook, unit) for unit in names}
     if not any(columns.values()):
         raise UserError("The course has no students yet. Collect some work first.")
-    table = tables.detail(course, name, columns[name]) if name else tables.overview(columns)
+    table = tables.detail(columns[name]) if name else tables.overview(columns)
     everyone = [one for marks in columns.values() for one in marks.values()]
     remarks = {
         remark: sorted({one.student for one in everyone if one.status == status})
@@ -54,9 +54,9 @@ def filled_sheet(
     roster, marks = read_roster(sheet), tables.totals(course, gradebook, name)
     filled = fill(roster, Directory(gradebook, marks), name, marks, options)
     doubts = defaultdict(list)
-    for student, reasons in tables.attention(course, name).items():
-        for reason in reasons:
-            doubts[f"Check before uploading. {reason}"].append(student)
+    for one in (one for one in marks.values() if one.status == "marked"):
+        for reason in one.attention:
+            doubts[f"Written, as this cannot change the total. {reason}"].append(one.student)
     remarks = filled.remarks | _gaps(marks) | doubts
     return Export(f"{name}-{roster.kind}.csv", filled.csv, filled.written, remarks)
 

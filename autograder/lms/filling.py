@@ -21,6 +21,7 @@ STATUSES = {
     "missing": "Left as they were, with nothing handed in",
     "not chosen": "Left as they were, having chosen another project",
     "ungraded": "Left as they were, until you run autograder grade",
+    "held": "Left as they were, until a person has looked: see autograder attention",
     "unmarked": "Left as they were, until their marking is finished",
 }
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from nbgrader.api import Gradebook, Student
-
+from autograder.gradebook import Gradebook
+from autograder.gradebook.people import Enrolment
 from autograder.lms.roster import PARTICIPANT, Person, Roster
 from autograder.lms.sheets import squash
 
@@ -36,10 +36,10 @@ class Directory:
         self._listed: dict[str, str] = {}  # By LMS id, from the roster at hand.
         for student in with_folders:
             self._file(student, Person())
-        for row in gradebook.students:
-            if not NOT_A_FOLDER_NAME.search(row.id):
-                details = row.lms_user_id, row.email, row.first_name, row.last_name
-                self._file(row.id, Person((), *(detail or "" for detail in details)))
+        for student, known in gradebook.people().items():
+            if not NOT_A_FOLDER_NAME.search(student):
+                details = known.lms_user_id, known.email, known.first_name, known.last_name
+                self._file(student, Person((), *details))
 
     def knows(self, handle: str) -> bool:
         return bool(self._by_id(Person((handle,))))
@@ -92,13 +92,9 @@ class Directory:
         self._file(student, Person(person.ids, lms_id, email, named.first, named.last))
 
     def save(self, gradebook: Gradebook) -> None:
-        rows = {row.id: row for row in gradebook.students}
-        for student, person in self.people.items():
-            row = rows.get(student) or Student(id=student)
-            row.lms_user_id, row.email = person.lms_id or None, person.email or None
-            row.first_name, row.last_name = person.first or None, person.last or None
-            gradebook.db.add(row)
-        gradebook.db.commit()
+        gradebook.save_people(
+            {s: Enrolment(p.lms_id, p.email, p.first, p.last) for s, p in self.people.items()}
+        )
 
     def _file(self, student: str, person: Person) -> None:
         self.people[student] = person

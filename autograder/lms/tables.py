@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping
 
-from nbgrader.api import Gradebook
-
 from autograder.course import Course
-from autograder.course.submissions import ATTENTION_FILE
-from autograder.gradebook.penalties import apply_penalties
-from autograder.gradebook.standings import GroupStanding, Standing, group_standings, standings
+from autograder.gradebook import Gradebook
+from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.lms.cells import Table
 from autograder.text import number
 
@@ -15,24 +12,24 @@ Totals = Mapping[str, Standing | GroupStanding]
 
 
 def totals(course: Course, gradebook: Gradebook, name: str) -> Totals:
-    for assignment in course.select(name):
-        apply_penalties(course, gradebook, assignment)
     if name in course.groups:
-        return group_standings(course, gradebook, course.groups[name])
-    return standings(course, gradebook, name)
+        return gradebook.group_standings(course.groups[name])
+    return gradebook.standings(name)
 
 
-def detail(course: Course, name: str, marks: Totals) -> Table:
+def detail(marks: Totals) -> Table:
     """A row per student, with a column per question or, for a group, per member."""
-    doubts = attention(course, name)
     rows = [
         {"student": one.student, "name": one.name, "status": one.status}
         | {"total": final(one), "out of": number(one.points), "late penalty": number(one.penalty)}
         | (_questions(one) | _comments(one) if isinstance(one, Standing) else _members(one))
-        | {"attention": " ".join(doubts.get(one.student, ()))}
+        | {"attention": " ".join(one.attention)}
         for one in marks.values()
     ]
-    return [list(rows[0]), *(list(row.values()) for row in rows)]
+    # Until a changed source is graded, not everyone has the same questions.
+    last = ("comments", "attention")
+    header = sorted(dict.fromkeys(title for row in rows for title in row), key=last.__contains__)
+    return [header, *([row.get(title, "") for title in header] for row in rows)]
 
 
 def overview(columns: dict[str, Totals]) -> Table:
@@ -44,20 +41,6 @@ def overview(columns: dict[str, Totals]) -> Table:
         pairs = ((final(one), one.status) if one else ("", "missing") for one in found)
         table.append([student, name, *(cell for pair in pairs for cell in pair)])
     return table
-
-
-def attention(course: Course, name: str) -> dict[str, list[str]]:
-    """What collecting could not settle, such as unknown lateness, by student."""
-    members = course.select(name)
-    groups = [group.name for member in members if (group := course.group_of(member))]
-    found: dict[str, list[str]] = {}
-    for folder in dict.fromkeys(members + groups):
-        for student in course.students(folder):
-            path = course.folder("submitted", folder, student) / ATTENTION_FILE
-            if path.is_file() and not path.is_symlink():
-                lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
-                found.setdefault(student, []).extend(lines)
-    return found
 
 
 def final(one: Standing | GroupStanding) -> str:

@@ -65,10 +65,10 @@ class _Rehearsal:
         finds = [self._find(each, {self.name: self.files[self.name]}) for each in self.masters]
         if not any(found.work for found in finds):
             names = " or ".join(f"{master.name}.ipynb" for master in self.masters)
-            causes = [flag for found in finds for flag in found.flags]
+            causes = [reason.detail for found in finds for reason in found.reasons]
             raise UserError(causes[0] if causes else f"{self.name} answers nothing in {names}.")
         checks: list[Check] = []
-        warnings = list(self.folder.flags)
+        warnings = [reason.text for reason in self.folder.reasons]
         for entry, master, found in zip(self.manifest.notebooks, self.masters, finds, strict=True):
             if work := found.work:
                 self.titles = entry.titles
@@ -139,7 +139,9 @@ class _Rehearsal:
         found = self._find(master, own)
         if found.work and found.name != self.name:
             yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
-        yield from (f"If you hand in the whole folder: {flag}" for flag in found.flags)
+        yield from (
+            f"If you hand in the whole folder: {each.detail or each.text}" for each in found.reasons
+        )
 
 
 def _read_folder(folder: Path, manifest: Manifest) -> Submission:

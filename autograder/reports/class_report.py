@@ -12,10 +12,8 @@ from urllib.parse import quote
 from autograder.course import Course
 from autograder.course.assignments import released_masters
 from autograder.errors import UserError
-from autograder.gradebook.connection import api, open_gradebook
-from autograder.gradebook.penalties import apply_penalties
-from autograder.gradebook.standings import GroupStanding, Standing, group_standings, standings
-from autograder.gradebook.store import load_results
+from autograder.gradebook import Gradebook, open_gradebook
+from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.model import Mark, Result
 from autograder.notebooks import Master
 from autograder.reports import pages
@@ -96,13 +94,11 @@ class CommonMistake:
 class Section:
     """The part of the report about one assignment."""
 
-    def __init__(
-        self, name: str, table: dict[str, Standing], results: dict[str, Result], of: list[Master]
-    ) -> None:
+    def __init__(self, name: str, table: dict[str, Standing], of: list[Master]) -> None:
         self.name, self.title = name, of[0].title if len(of) == 1 else name
         self.everyone = list(table.values())
         self.statuses = Counter(one.status for one in self.everyone)
-        self.graded = [one for one in self.everyone if one.status in ("unmarked", "marked")]
+        self.graded = [one for one in self.everyone if one.is_graded]
         self.distribution = Distribution.of(self.graded)
         self.questions: dict[tuple[str, str], Tally] = {}
         self.attention: dict[str, list[str]] = defaultdict(list)  # Students, by reason.
@@ -110,10 +106,10 @@ class Section:
         self._mistakes: dict[tuple[str, str], CommonMistake] = {}
         self._masters = of
         for one in self.graded:
-            self._add(one, results.get(one.student) or Result(one.student, ()))
+            self._add(one, one.result or Result(one.student, ()))
         for one in self.everyone:
-            if one.status == "ungraded":
-                self.attention["Not graded yet. Run `autograder grade`."].append(one.student)
+            for reason in one.attention:
+                self.attention[reason].append(one.student)
 
     @property
     def mistakes(self) -> list[CommonMistake]:
@@ -137,8 +133,6 @@ class Section:
                     tally.scores.append(question.score or 0)
                 if mark and mark.status != "blank":
                     self._count_mistakes(standing.student, tally.title, mark)
-        for reason in dict.fromkeys([*result.flags, *_to_review(standing)]):
-            self.attention[reason].append(standing.student)
         for repair in dict.fromkeys(result.repairs):
             self.repairs[repair].append(standing.student)
 
@@ -151,10 +145,10 @@ class Section:
 def write_report(course: Course, name: str | None) -> Path:
     """The report on an assignment, on a group or, for None, on all that has been handed in."""
     assignments, name = course.select(name), name and name.rstrip("/")
-    with course.locked(), open_gradebook(course) as gradebook:
+    with open_gradebook(course) as gradebook:
         sections = list(_sections(course, gradebook, assignments))
         group = course.groups.get(name or "")
-        together = group_standings(course, gradebook, group).values() if group else ()
+        together = gradebook.group_standings(group).values() if group else ()
     if not sections:
         raise UserError(f"Nothing has been handed in for {name or 'this course'}.")
     path = course.root / "reports" / f"{name or 'course'}.html"
@@ -170,14 +164,11 @@ def write_report(course: Course, name: str | None) -> Path:
     return pages.save(path, page)
 
 
-def _sections(course: Course, gradebook: api.Gradebook, names: list[str]) -> Iterator[Section]:
+def _sections(course: Course, gradebook: Gradebook, names: list[str]) -> Iterator[Section]:
     for name in names:
-        apply_penalties(course, gradebook, name)
-        table = standings(course, gradebook, name)
+        table = gradebook.standings(name)
         if any(one.handed_in for one in table.values()):
-            yield Section(
-                name, table, load_results(gradebook, name), released_masters(course, name)
-            )
+            yield Section(name, table, released_masters(course, name))
 
 
 def _links(course: Course, section: Section, start: Path) -> dict[str, dict[str, str]]:
@@ -194,9 +185,3 @@ def _links(course: Course, section: Section, start: Path) -> dict[str, dict[str,
 def has_score(one: Standing | GroupStanding) -> bool:
     parts = [one] if isinstance(one, Standing) else one.parts.values()
     return any(question.score is not None for part in parts for question in part.questions)
-
-
-def _to_review(standing: Standing) -> Iterator[str]:
-    for question in standing.questions:
-        if question.score is not None and not question.settled:
-            yield f"`{question.cell}` was marked by hand, then graded again. Confirm its mark."

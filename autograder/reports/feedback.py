@@ -1,10 +1,12 @@
 """Writing a class's feedback pages, ready for `nbgrader release_feedback`."""
 
 import base64
+import ctypes
 import mimetypes
 import multiprocessing
 import os
 import secrets
+import signal
 import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -15,20 +17,20 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.course.assignments import released_masters
 from autograder.course.folders import is_chosen
+from autograder.course.submissions import saved_notebooks
 from autograder.errors import UserError
-from autograder.files import SECRET_FILE, TIMESTAMP_FILE
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.penalties import apply_penalties
-from autograder.gradebook.standings import Standing, standings
-from autograder.gradebook.store import load_results
+from autograder.files import SECRET_FILE, TIMESTAMP_FILE, digest
+from autograder.gradebook import open_gradebook
+from autograder.gradebook.standings import Standing
 from autograder.grading.pool import cores
-from autograder.model import Json, Result
-from autograder.notebooks import Master, read_notebook
+from autograder.model import Files, Json
+from autograder.notebooks import Master, parse_notebook
 from autograder.reports import pages
-from autograder.reports.feedback_page import FeedbackPage, is_ours
-from autograder.text import printable
+from autograder.reports.feedback_page import FeedbackPage
+from autograder.text import some
 
 _BATCH = 25  # Students. A process pays for itself after about this many.
+_ON_PARENTS_DEATH = 1  # PR_SET_PDEATHSIG
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] = ()
 
 
 def give_feedback(course: Course, names: list[str], students: tuple[str, ...]) -> list[Feedback]:
-    with course.locked():
-        runs = [_run(course, name, students) for name in names]
+    runs = [_run(course, name, students) for name in names]
     if students and not any(run.pages or run.ungraded for run in runs):
         raise UserError(f"Nothing was handed in by {' or '.join(students)}.")
     return [run for run in runs if run.pages or run.ungraded]
@@ -63,33 +64,28 @@ def summary(course: Course, runs: list[Feedback]) -> Iterator[str]:
         count = f"{len(run.pages):,} page{'' if len(run.pages) == 1 else 's'}"
         yield f"{run.assignment}: {count} in {folder}"
         if run.unmarked:
-            yield f"  Still waiting for a marker, as their pages say: {_some(run.unmarked)}"
+            yield f"  Still waiting for a marker, as their pages say: {some(run.unmarked)}"
         if run.ungraded:
-            yield f"  No page until you run autograder grade: {_some(run.ungraded)}"
-
-
-def _some(students: list[str], shown: int = 8) -> str:
-    more = f" and {len(students) - shown:,} more" if len(students) > shown else ""
-    return printable(", ".join(students[:shown]) + more)
+            yield f"  No page until you run autograder grade: {some(run.ungraded)}"
 
 
 def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback:
     with open_gradebook(course) as gradebook:
-        apply_penalties(course, gradebook, assignment)
-        table, results = (
-            standings(course, gradebook, assignment),
-            load_results(gradebook, assignment),
-        )
-    chosen = [one for student, one in table.items() if is_chosen(student, patterns)]
-    graded = [one for one in chosen if one.status in ("unmarked", "marked")]
-    notebooks = released_masters(course, assignment) if graded else []
-    cells = [cell for master in notebooks for cell in master.release["cells"]]
-    pictures = released_pictures(course.folder("release", assignment), cells)
+        table = gradebook.standings(assignment)
+    chosen = [
+        one for student, one in table.items() if is_chosen(student, patterns) and one.handed_in
+    ]
+    graded = [one for one in chosen if one.is_graded]
+    masters = released_masters(course, assignment) if graded else []
+    cells = [cell for master in masters for cell in master.release["cells"]]
+    pictures = _released_pictures(course.folder("release", assignment), cells)
+    written = _on_all_cores(_Writer(course, assignment, masters, pictures), graded)
+    done = {one.student for one, own in zip(graded, written, strict=True) if own}
     return Feedback(
         assignment,
-        _on_all_cores(_Writer(course, assignment, notebooks, pictures, results), graded),
-        unmarked=[one.student for one in chosen if one.status == "unmarked"],
-        ungraded=[one.student for one in chosen if one.status == "ungraded"],
+        [page for own in written for page in own],
+        unmarked=[one.student for one in graded if one.student in done and one.status != "marked"],
+        ungraded=[one.student for one in chosen if one.student not in done],
     )
 
 
@@ -99,16 +95,18 @@ class _Writer:
     assignment: str
     masters: list[Master]
     pictures: dict[str, str]
-    results: dict[str, Result]
 
     def write(self, standing: Standing) -> list[Path]:
         graded, target = (
             self.course.folder(step, self.assignment, standing.student)
             for step in ("autograded", "feedback")
         )
+        saved = saved_notebooks(self.course, self.assignment, standing.student)
+        if digest(saved) != standing.saved:  # They were deleted, or are being graded again.
+            return []
         self._address(graded, target)
         written = [
-            self._save(target / f"{master.name}.html", self._page(master, standing, graded))
+            self._save(target / f"{master.name}.html", self._page(master, standing, saved))
             for master in self.masters
         ]
         if self.course.setting("CourseDirectory.groupshared", False):
@@ -117,15 +115,14 @@ class _Writer:
                     folder.chmod(folder.stat().st_mode | 0o2770)
         return written
 
-    def _page(self, master: Master, standing: Standing, graded: Path) -> bytes:
-        path = graded / f"{master.name}.ipynb"
+    def _page(self, master: Master, standing: Standing, saved: Files) -> bytes:
+        name = f"{master.name}.ipynb"
         # Stock nbgrader saves nothing for a notebook that was not handed in.
-        cells = read_notebook(path)["cells"] if path.is_file() else master.release["cells"]
-        result = self.results.get(standing.student)
-        # A stored result is out of date once stock nbgrader has graded the work again.
-        notebooks = result.notebooks if result and any(map(is_ours, cells)) else ()
-        marks = next((one.marks for one in notebooks if one.name == master.name), ())
-        return FeedbackPage(master, self.pictures, standing, marks).render(cells, self.course.zone)
+        notebook = parse_notebook(saved[name], name) if name in saved else master.release
+        results = standing.result.notebooks if standing.result else ()
+        marks = next((one.marks for one in results if one.name == master.name), ())
+        page = FeedbackPage(master, self.pictures, standing, marks)
+        return page.render(notebook["cells"], self.course.zone)
 
     def _address(self, graded: Path, target: Path) -> None:
         """nbgrader returns a page by these two files, and stops the whole class if one is absent.
@@ -142,24 +139,32 @@ class _Writer:
         return pages.save(path, content, int(str(mode), 8))
 
 
-def _on_all_cores(writer: _Writer, students: list[Standing]) -> list[Path]:
+def _on_all_cores(writer: _Writer, students: list[Standing]) -> list[list[Path]]:
     """Forked workers inherit the libraries and the results. Only Linux forks safely."""
     workers = min(cores(), len(students) // _BATCH)
     if workers < 2 or sys.platform != "linux":
-        return [page for one in students for page in writer.write(one)]
+        return list(map(writer.write, students))
     fork = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, fork, _inherited.append, (writer,)) as pool:
-        return [page for some in pool.map(_write, students, chunksize=_BATCH) for page in some]
+    with ProcessPoolExecutor(workers, fork, _inherit, (writer, os.getpid())) as pool:
+        return list(pool.map(_write, students, chunksize=_BATCH))
 
 
 _inherited: list[_Writer] = []  # Filled only in a worker.
+
+
+def _inherit(writer: _Writer, parent: int) -> None:
+    """A worker must not outlive a command that is killed."""
+    ctypes.CDLL(None).prctl(_ON_PARENTS_DEATH, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
+    _inherited.append(writer)
 
 
 def _write(standing: Standing) -> list[Path]:
     return _inherited[0].write(standing)
 
 
-def released_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
+def _released_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
     """Data URLs for the released images that the prose names."""
     prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
     pictures: dict[str, str] = {}

@@ -11,7 +11,7 @@ from autograder import inert
 from autograder.gradebook.standings import Question, Standing
 from autograder.grading.marking import NO_RESPONSE
 from autograder.model import Finding, Json, Mark
-from autograder.notebooks import Master, grading_of, text_of
+from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.reports import markup, pages
 from autograder.text import squeezed
 from autograder.times import show_time
@@ -70,10 +70,16 @@ class FeedbackPage:
             submitted=standing.submitted and show_time(standing.submitted, zone),
             waiting=fsum(q.points for q in standing.questions if q.score is None),
             is_part=len(questions) < len(standing.questions),
-            notice=self.notice,
+            notices=self._notices(),
             verdicts=self.verdicts.values(),
             blocks=self._blocks(cells),
         )
+
+    def _notices(self) -> list[str]:
+        """Why the total is not final yet, in the words that are meant for the student."""
+        told = [concern.reason.told for concern in self.standing.concerns if concern.holds]
+        others = [text for text in told if not (self.notice and text in self.notice)]
+        return list(dict.fromkeys(filter(None, [self.notice, *others])))
 
     def _verdict(self, question: Question, mark: Mark | None) -> Verdict:
         answered = mark and mark.status == "unclear" and question.settled
@@ -131,11 +137,6 @@ def questions_of(master: Master, standing: Standing) -> list[Question]:
     position = {slot.grade_id: slot.position for slot in master.graded}
     ours = (question for question in standing.questions if question.notebook == master.name)
     return sorted(ours, key=lambda question: position.get(question.cell, len(master.slots)))
-
-
-def is_ours(cell: Json) -> bool:
-    """Whether our grading, and not stock nbgrader's, saved this as an instructor's cell."""
-    return isinstance(cell["metadata"].get("autograder"), dict)
 
 
 def _released_text(cell: Json) -> str:

@@ -1,5 +1,6 @@
 """The templates of the feedback page and the class report."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def render(template: str, **values: Any) -> bytes:
 def save(path: Path, content: bytes, mode: int | None = None) -> Path:
     """Replace the file whole, so that half a page is never returned to a student."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    new = path.with_name(f".{path.name}.new")
+    new = path.with_name(f".{path.name}.{os.getpid()}")
     new.write_bytes(content)
     if mode is not None:
         new.chmod(mode)

@@ -1,19 +1,24 @@
 """Grading a class: find what is stale, grade it in parallel, and record it in batches."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from math import isclose
+from typing import TYPE_CHECKING
 
 from autograder.assignment import Assignment
 from autograder.course import Course
-from autograder.course.assignments import load_assignment
+from autograder.course.assignments import load_assignment, read_masters
 from autograder.course.folders import is_chosen
+from autograder.course.inputs import Inputs, class_inputs
 from autograder.course.submissions import HandIn, hand_ins
 from autograder.errors import UserError
 from autograder.grading.pool import Graders, in_parallel
 from autograder.model import Result
-from autograder.runs.job import Graded, Job
+
+if TYPE_CHECKING:
+    from autograder.gradebook.book import Graded
 
 _BATCH_SIZE = 100
 _BATCH_SECONDS = 2
@@ -44,15 +49,15 @@ class RunReport:
     repairs: dict[str, list[str]] = field(default_factory=dict)
     attention: dict[str, list[str]] = field(default_factory=dict)
 
-    def add(self, result: Result) -> None:
-        automatic = [mark for mark in result.marks if mark.status != "manual"]
-        decided = not automatic or any(mark.score is not None for mark in automatic)
-        self.scores[result.student] = result.score if decided else None
+    def add(self, result: Result, earlier: Result | None) -> None:
+        if earlier and not isclose(earlier.score, result.score):
+            self.changed[result.student] = (earlier.score, result.score)
+        if not result.absent:
+            automatic = [mark for mark in result.marks if mark.status != "manual"]
+            decided = not automatic or any(mark.score is not None for mark in automatic)
+            self.scores[result.student] = result.score if decided else None
         if result.repairs:
             self.repairs[result.student] = result.repairs
-
-    def point_out(self, student: str, *reasons: str) -> None:
-        self.attention.setdefault(student, []).extend(reasons)
 
 
 def grade_class(
@@ -67,52 +72,51 @@ def grade_class(
     with course.locked():
         for name, work in chosen.items():
             if work or len(names) == 1:
+                # Digested first, so that a change in between makes the marks stale.
+                inputs = class_inputs(course, name, read_masters(course, name), keep=True)
                 assignment = load_assignment(course, name, request.confined)
                 graded = set() if request.force else set(course.students(name, "autograded"))
                 graders.prepare(assignment, sum(each.student not in graded for each in work))
-                yield _grade(course, assignment, work, request.force, graders, progress)
+                yield _grade(course, assignment, inputs, work, request.force, graders, progress)
 
 
 def _grade(
     course: Course,
     assignment: Assignment,
+    inputs: Inputs,
     work: list[HandIn],
     force: bool,
     graders: Graders,
     progress: Progress,
 ) -> RunReport:
     # nbgrader takes a second to import, which the judges spend warming up.
-    from autograder.gradebook import store
-    from autograder.gradebook.connection import open_gradebook
-    from autograder.gradebook.penalties import apply_penalties
-    from autograder.gradebook.reconcile import reconcile
-    from autograder.gradebook.recording import Recorder
+    from autograder.gradebook import open_gradebook
+    from autograder.runs.job import Job
 
-    name, outcome = assignment.name, _new_outcome(course, assignment)
+    name, report = assignment.name, _new_report(course, assignment)
     with open_gradebook(course) as gradebook:
-        sources = {master.name: master.source for master in assignment.masters}
-        outcome.notes += reconcile(course, gradebook, name, sources)
+        report.notes += gradebook.reconcile(name, list(assignment.masters))
         if not course.setting("Autograde.create_student", True):
-            work = _enrolled(work, {student.id for student in gradebook.students}, outcome)
-        recorded, recorder = store.load_fingerprints(gradebook, name), Recorder(gradebook, name)
-        job = Job(course, assignment, graders, recorded, force)
+            work = _enrolled(work, gradebook.people().keys(), report)
+        earlier, current = gradebook.results(name)
+        report.up_to_date = (
+            0 if force else sum(not earlier[w.student].absent for w in work if w.student in current)
+        )
+        work = [each for each in work if force or each.student not in current]
+        job = Job(course, assignment, graders, inputs, gradebook.wordings(name))
         with closing(in_parallel(job, work, graders)) as results:
             for batch in _batches(results, lambda done: progress(name, done, len(work))):
-                recorder.record(batch)
+                gradebook.record(name, batch)
                 for graded in batch:
-                    outcome.add(graded.result)
-        apply_penalties(course, gradebook, name)
-        for student, flags in store.load_flags(gradebook, name).items():
-            outcome.point_out(student, *flags)
-    on_record = {each.student for each in work if each.student in recorded}
-    outcome.up_to_date = len(on_record - outcome.scores.keys())
-    outcome.changed = recorder.changes.scores
-    for student, cells in recorder.changes.to_review.items():
-        outcome.point_out(student, f"Changed after it was marked by hand: {', '.join(cells)}.")
-    return outcome
+                    result = graded.record.result
+                    report.add(result, earlier.get(result.student))
+        for student, one in gradebook.standings(name).items():
+            if reasons := [c.reason.text for c in one.concerns if c.reason.code != "ungraded"]:
+                report.attention[student] = list(dict.fromkeys(reasons))
+    return report
 
 
-def _new_outcome(course: Course, assignment: Assignment) -> RunReport:
+def _new_report(course: Course, assignment: Assignment) -> RunReport:
     slots = (slot for master in assignment.masters for slot in master.slots)
     points = sum(slot.points or 0 for slot in slots if slot.role == "test")
     unused = [name for name in _UNUSED.split() if name in course.config.Autograde]
@@ -120,22 +124,22 @@ def _new_outcome(course: Course, assignment: Assignment) -> RunReport:
     return RunReport(assignment.name, points, assignment.data_origin, notes)
 
 
-def _enrolled(work: list[HandIn], known: set[str], outcome: RunReport) -> list[HandIn]:
-    for student in {each.student for each in work} - known:
-        outcome.point_out(student, "Not graded: this student is not in the gradebook.")
+def _enrolled(work: list[HandIn], known: Container[str], report: RunReport) -> list[HandIn]:
+    for student in (each.student for each in work if each.student not in known):
+        report.attention[student] = ["Not graded: this student is not in the gradebook."]
     return [each for each in work if each.student in known]
 
 
 def _batches(
-    results: Iterable[Graded | None], on_done: Callable[[int], None]
-) -> Iterator[list[Graded]]:
+    results: Iterable["Graded"], on_done: Callable[[int], None]
+) -> Iterator[list["Graded"]]:
     """Few commits, yet little to do again after an interruption."""
     batch: list[Graded] = []
     due = time.monotonic() + _BATCH_SECONDS
     for done, graded in enumerate(results, start=1):
         on_done(done)
-        batch += [graded] if graded else []
-        if batch and (len(batch) >= _BATCH_SIZE or time.monotonic() > due):
+        batch.append(graded)
+        if len(batch) >= _BATCH_SIZE or time.monotonic() > due:
             yield batch
             batch, due = [], time.monotonic() + _BATCH_SECONDS
     if batch:

@@ -61,7 +61,7 @@ def test_the_model_answer_earns_every_point_and_the_release_none(course, graders
     )
     assert {mark.status for mark in model.marks} <= {"passed", "manual"}
     assert [mark for mark in blank.marks if mark.score != 0 or mark.status == "passed"] == []
-    assert model.flags == blank.flags == model.repairs == []
+    assert model.reasons == blank.reasons == model.repairs == []
 
 
 @each_assignment

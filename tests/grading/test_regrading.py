@@ -56,8 +56,11 @@ def test_tests_can_be_added_fixed_and_removed_after_marking(plain_course):
     assert grades.keys() == {"squares_test", "middle_test", "essay", "late_test"}
     assert (grades["essay"]["manual_score"], grades["essay"]["needs_manual_grade"]) == (6, 0)
     assert course.sql("select 1 from comment where manual_comment = 'Good.'")
-    assert "total_test,sample,0.5" in (course.root / "removed_marks.csv").read_text()
     course.nbgrader("generate_feedback", "ps1")
+
+    course.write_source(plain_cells())
+    course.autograder("grade")
+    assert course.grades()["sample"]["total_test"]["manual_score"] == 0.5
 
 
 @pytest.mark.parametrize("first_grader", ["autograder grade", "nbgrader autograde"])
@@ -69,7 +72,7 @@ def test_a_manual_mark_is_questioned_only_if_its_answer_changed(plain_course, fi
     course.mark_by_hand("sample", "middle_test", 3)
 
     course.hand_in("sample", course.answered(essay="Second thoughts.", squares=WRONG_SQUARES))
-    assert "marked by hand: essay." in course.autograder("grade")
+    assert "`essay` was marked by hand" in course.autograder("grade")
     grades = course.grades()["sample"]
     assert (grades["essay"]["manual_score"], grades["essay"]["needs_manual_grade"]) == (6, 1)
     assert grades["middle_test"]["needs_manual_grade"] == 0
@@ -148,3 +151,24 @@ def test_a_gradebook_that_cannot_grow_stays_sound(plain_course):
     assert "gradebook could not be used" in printed and "Traceback" not in printed
     plain_course.autograder("grade")
     assert list(plain_course.totals().values()) == [7] * 60
+
+
+@pytest.mark.parametrize(("kills", "status"), [(1, "marked"), (2, "held")])
+def test_a_sandbox_killed_from_outside_is_no_zero(plain_course, kills, status):
+    waits = "import time\nopen('begun', 'w').close()\ntime.sleep(3)\n"
+    work = plain_course.answered(total=waits + RIGHT["total"], essay="YOUR ANSWER HERE")
+    plain_course.hand_in("sample", work)
+    run, killed = plain_course.start("autograder", "grade", "--jobs", 1), set()
+
+    def kill_what_has_begun():
+        for process in psutil.Process(run.pid).children(recursive=True):
+            if process.pid not in killed and os.access(f"/proc/{process.pid}/cwd/begun", os.F_OK):
+                killed.add(process.pid)
+                process.kill()
+        return len(killed) >= kills
+
+    wait_for(kill_what_has_begun)
+    run.communicate()
+    assert f"sample,,{status},{'7' * (kills == 1)}," in plain_course.autograder(
+        "export", "ps1", "-o", "-"
+    )

@@ -2,17 +2,22 @@
 
 import csv
 import io
+import json
 import warnings
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from click.testing import CliRunner
+from nbgrader.api import Gradebook
 
 from autograder.cli import main
 from autograder.course import Course
-from autograder.gradebook.connection import open_gradebook
+from tests.support.courses import cell, graded_test, notebook
 
 ASSIGNMENTS = ("hw", "core", "left", "right")
+SOURCE = json.dumps(
+    notebook([graded_test("code", 6, "pass"), cell("markdown", "So.", "essay", 4, solution=True)])
+)
 CONFIG = """
 c = get_config()
 c.Autograder.timezone = "America/New_York"
@@ -54,7 +59,7 @@ class Classroom:
     def lay_out(self):
         (self.root / "nbgrader_config.py").write_text(CONFIG)
         for name in ASSIGNMENTS:
-            self.write(f"source/{name}/{name}.ipynb", "{}")
+            self.write(f"source/{name}/{name}.ipynb", SOURCE)
         with self.gradebook() as book:
             for name in ASSIGNMENTS:
                 book.add_assignment(name)
@@ -68,7 +73,7 @@ class Classroom:
         return Course.load(self.root)
 
     def gradebook(self):
-        return open_gradebook(self.course)
+        return Gradebook(self.course.db_url, "")
 
     def write(self, name, content):
         path = self.root / name
@@ -94,9 +99,8 @@ class Classroom:
         return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
     def mark(self, student, code, essay=None, name="hw", **essay_columns):
-        """Leave the gradebook as grading and a marker would."""
-        for step in ("submitted", "autograded"):
-            (self.root / step / student / name).mkdir(parents=True, exist_ok=True)
+        """Leave the gradebook as stock nbgrader and a marker would."""
+        (self.root / "submitted" / student / name).mkdir(parents=True, exist_ok=True)
         with self.gradebook() as book, warnings.catch_warnings(action="ignore"):
             book.update_or_create_student(student)
             book.update_or_create_submission(name, student)

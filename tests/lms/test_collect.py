@@ -23,8 +23,8 @@ def test_canvas_names_lateness_accents_and_strangers(room):
     )
     assert room.submitted("ada") == {"my_1_2_work.ipynb": "a"}
     assert room.submitted("zoe")["devoir é.py"] == "z"
-    assert "late without saying by how much" in room.submitted("zoe")["attention.txt"]
-    assert "no notebook or script" in room.submitted("bo")["attention.txt"]
+    assert "late without saying by how much" in room.export("hw")["zoe"]["attention"]
+    assert "no notebook or script:\n  bo" in said
     assert "'stranger_999_9003_hw.ipynb': no such student in canvas.csv" in said
     assert room.course.students("hw") == ["ada", "bo", "zoe"]
 
@@ -99,7 +99,7 @@ def test_a_plain_folder(room):
     said = room.run("collect", "hw", "inbox")
     assert room.submitted("ada") == {"ada_hw.ipynb": "ada_hw.ipynb"}
     assert room.submitted("bo") == {"work/hw.py": "b", "x.csv": "x"}
-    assert room.submitted("zoe").keys() == {"notes/hw.py", "attention.txt"}
+    assert room.submitted("zoe").keys() == {"notes/hw.py"}
     assert "'hw.ipynb': the name does not say" in said
     assert "'readme.txt': the course has no such student" in said
 
@@ -112,8 +112,7 @@ def test_a_zip_that_does_not_declare_its_utf8_names(room):
 
 def test_one_upload_feeds_a_group(room):
     room.collect({"sampleada_101_1_all.zip": zipped({"a.py": "a"})}, *DUE, name="report")
-    not_looked_for = {".unsorted-left": "", ".unsorted-right": ""}
-    assert room.submitted("101", "report") == {"a.py": "a"} | not_looked_for
+    assert room.submitted("101", "report") == {"a.py": "a"}
     assert room.export("report")["101"]["status"] == "ungraded"
     with room.gradebook() as book:
         assert [a.name for a in book.assignments if not a.duedate] == ["hw"]
@@ -146,13 +145,14 @@ def test_an_old_worksheet_does_not_date_a_new_upload(room):
     options = ("--roster", room.write("sheet.csv", MOODLE), *DUE)
     for text in ("on time", "who knows when", "who knows when"):
         room.collect({"Ada Sample_11_assignsubmission_file/hw.py": text}, *options)
-    assert room.submitted("ada").keys() == {"hw.py", "attention.txt"}
+    assert room.submitted("ada").keys() == {"hw.py"}
+    assert "may be late" in room.export("hw")["ada"]["attention"]
 
 
 def test_unknown_lateness_is_flagged_from_the_deadline_until_a_time_is_known(room):
     files = {"Ada Sample_11_assignsubmission_file/hw.py": "a"}
     room.collect(files)
-    assert room.submitted("ada-sample").keys() == {"hw.py"}
+    assert "may be late" not in room.export("hw")["ada-sample"]["attention"]
     room.run("collect", "hw", *DUE)
     assert "may be late" in room.export("hw")["ada-sample"]["attention"]
     room.collect(files, "--roster", room.write("sheet.csv", MOODLE))
@@ -160,9 +160,9 @@ def test_unknown_lateness_is_flagged_from_the_deadline_until_a_time_is_known(roo
 
 
 def test_an_upload_cannot_supply_the_graders_files(room):
-    inside = {"hw.py": "a", "Timestamp.txt": "2001-01-01 00:00", "attention.txt/x": "x"}
+    inside = {"hw.py": "a", "Timestamp.txt": "2001-01-01 00:00", "sub/timestamp.txt/x": "x"}
     room.collect({"a_1_1_w.zip": zipped(inside), "a_1_2_submission_secret.txt": "s"})
-    assert {name for name in room.submitted("1") if not name.startswith("uploaded-")} == {"hw.py"}
+    assert {name for name in room.submitted("1") if "uploaded-" not in name} == {"hw.py"}
 
 
 def test_nothing_is_written_outside_the_submissions_folder(room, tmp_path):
@@ -173,7 +173,7 @@ def test_nothing_is_written_outside_the_submissions_folder(room, tmp_path):
     roster = room.write("roster.csv", "id,lms_user_id\n../../out,1\n")
     files = {"a_1_1_w.zip": inner, "a_1_2_..": "x", "../out.py": "x"}
     said = room.collect(files, "--roster", roster)
-    assert room.submitted("out").keys() == {"hw.py", "attention.txt"}
+    assert room.submitted("out").keys() == {"hw.py"}
     assert not list(tmp_path.rglob("out.py"))
     assert "'../out.py': an unsafe name" in said
 
@@ -187,9 +187,9 @@ def test_a_damaged_or_oversized_upload_costs_only_that_file(room, monkeypatch):
     monkeypatch.setattr(archive, "MAX_UPLOAD_MB", 1)
     room.collect({"a_1_1_big.csv": "0" * 2**20, "a_1_2_hw.py": "a", "a_1_3_w.zip": "no zip"})
     found = room.submitted("1")
-    assert found.keys() == {"hw.py", "attention.txt"}
-    assert "(past 1 MB or 1,000 files): 'big.csv'" in found["attention.txt"]
-    assert "(damaged): 'w.zip'" in found["attention.txt"]
+    assert found.keys() == {"hw.py"}
+    assert "(past 1 MB or 1,000 files): 'big.csv'" in room.export("hw")["1"]["attention"]
+    assert "(damaged): 'w.zip'" in room.export("hw")["1"]["attention"]
 
 
 @pytest.mark.parametrize("nested", [False, True])

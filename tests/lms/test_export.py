@@ -2,7 +2,6 @@ from datetime import datetime
 
 import pytest
 
-from autograder.gradebook.standings import standings
 from tests.lms.classroom import CANVAS, MOODLE
 
 
@@ -44,16 +43,20 @@ def test_a_group_upload_waits_for_every_required_member(room):
     assert room.export("report")["1"]["status"] == "ungraded"
 
 
-def test_standings_agree_with_nbgrader(room):
+def test_the_export_agrees_with_nbgrader(room):
     room.mark("ada", 2, 3, auto_score=0, extra_credit=1)
     with room.gradebook() as book:
         comment = book.find_comment("essay", "hw", "hw", "ada")
         comment.auto_comment, comment.manual_comment = "No response.", "See the next cell."
-        book.find_submission_notebook("hw", "hw", "ada").late_submission_penalty = 1.5
         book.db.commit()
-        ours, theirs = standings(room.course, book, "hw")["ada"], book.find_submission("hw", "ada")
-        assert (ours.total, ours.points) == (theirs.score - 1.5, theirs.max_score) == (4.5, 10)
-    assert ours.comments == {"hw": {"essay": "See the next cell."}}
+        theirs = book.find_submission("hw", "ada")
+        ours = room.export("hw")["ada"]
+        assert (
+            (float(ours["total"]), float(ours["out of"]))
+            == (theirs.score, theirs.max_score)
+            == (6, 10)
+        )
+    assert ours["comments"] == "essay: See the next cell."
 
 
 @pytest.mark.parametrize(

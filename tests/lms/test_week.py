@@ -42,5 +42,6 @@ def test_penalties_follow_deadlines_and_marks_follow_resubmissions(room):
     room.collect(files | {ada: notebook("answer = 42")}, "--roster", sheet)
     assert grades() == ["", "10", ""]
     assert "may be late" in room.run("grade", "hw", "--unconfined", "--jobs", "1")
+    assert grades() == ["", "10", ""]
+    room.run("attention", "--settle", "time_unknown")
     assert grades() == ["10", "10", ""]
-    assert "may be late" in room.said

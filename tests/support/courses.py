@@ -124,13 +124,15 @@ class ScratchCourse:
     @classmethod
     def create(cls, root, cells, config="", files=None):
         """A course with one released assignment, ps1."""
-        course = cls(root)
+        return cls(root).set_up(cells, config, files)
+
+    def set_up(self, cells, config, files):
         trusting = "" if CONFINED else "c.Autograder.unconfined = True\n"
         header = "c = get_config()\nc.CourseDirectory.course_id = 'scratch'\n"
-        course.write({"nbgrader_config.py": header + trusting + config, **(files or {})})
-        course.write_source(cells)
-        course.autograder("release")
-        return course
+        self.write({"nbgrader_config.py": header + trusting + config, **(files or {})})
+        self.write_source(cells)
+        self.autograder("release")
+        return self
 
     @classmethod
     def plain(cls, root, config=""):

@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from getpass import getuser
 
 import pytest
 
-from tests.support.courses import REPOSITORY, RIGHT
+from tests.support.courses import REPOSITORY, RIGHT, graded_test, judged_cells
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = [
@@ -135,3 +136,60 @@ def test_a_check_runs_and_a_mark_from_formgrader_reaches_the_export(
     [row] = csv.DictReader((course.root / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["ps1/essay"], row["total"], row["status"]) == ("6.5", "13.5", "marked")
     assert "Say why outliers matter." in row["comments"]
+
+
+def open_lab(page, token):
+    """This sets the cookies that formgrader's requests need."""
+    page.goto(f"lab?token={token}")
+
+
+def press(page, address, button):
+    """What formgrader says after a press of the button in that column."""
+    page.goto(f"formgrader/{address}", wait_until="networkidle")
+    page.locator(f"td.{button} a").first.click()
+    return page.locator(".modal-body").text_content()
+
+
+def test_the_buttons_do_our_work_and_report_no_false_success(configured_course, lab, page):
+    course = configured_course
+    course.hand_in("sample")
+    course.autograder("grade")
+    open_lab(page, lab["token"])
+
+    hidden = 'judge.function("total", reference.total, [[]])'
+    course.write_source([*judged_cells(), graded_test("added", 16, "total([])", hidden)])
+    assert "Successfully" in press(page, "manage_assignments", "assign")
+    released = (course.root / "release/ps1/ps1.ipynb").read_text()
+    assert '"added"' in released and "judge" not in released
+    assert "must be autograded first" in press(page, "manage_assignments", "generate-feedback")
+    assert "Successfully" in press(page, "manage_submissions/ps1", "autograde")
+    assert course.totals() == {"sample": 23}
+
+    course.write_source([*judged_cells(), graded_test("unjudged", 1, "total([])")])
+    assert "no hidden region" in press(page, "manage_assignments", "assign")
+    assert (course.root / "release/ps1/ps1.ipynb").read_text() == released
+    course.write_source(judged_cells())
+    course.hand_in("sample", "{")
+    said = press(page, "manage_submissions/ps1", "autograde")
+    assert "got no automatic marks" in said and "Successfully" not in said
+
+
+def test_a_mark_typed_on_an_old_page_is_not_for_the_new_work(configured_course, lab, page):
+    course = configured_course
+    course.hand_in("sample")
+    course.autograder("grade")
+    notebook_id = course.grades()["sample"]["essay"]["notebook_id"]
+    open_lab(page, lab["token"])
+    page.goto(f"formgrader/submissions/{notebook_id}/", wait_until="networkidle")
+    course.hand_in("sample", course.answered(essay="Something else."))
+    course.autograder("grade")
+    enter(page, "input#essay", "6")
+    assert "sample,,unmarked" in course.autograder("export", "ps1", "-o", "-")
+
+    page.reload(wait_until="networkidle")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.locator(".mark-graded:visible").click()
+    assert "sample,,marked,13" in course.autograder("export", "ps1", "-o", "-")
+    assert [row["who"] for row in course.sql("select who from autograder_decision")] == [
+        getuser()
+    ] * 2

@@ -11,7 +11,13 @@ from autograder.files import remove_tree
 from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.replay import Step
-from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, Supervisor, out_of_memory
+from autograder.sandbox.host.supervisor import (
+    POLL_SECONDS,
+    Killed,
+    Stopped,
+    Supervisor,
+    out_of_memory,
+)
 from autograder.sandbox.scratch import Bookmark
 from autograder.wire import messages
 
@@ -114,6 +120,8 @@ class SandboxProcess:
 
     def _death(self) -> Stopped:
         status = self.launcher.end()
+        if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
+            return Killed(f"was ended by a signal ({signal.strsignal(-status)})")
         return Stopped(
             f"crashed Python ({signal.strsignal(-status)})" if status < 0 else "ended Python"
         )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from autograder.model import Json
-from autograder.sandbox.host.supervisor import Stopped
+from autograder.sandbox.host.supervisor import Killed, Stopped
 from autograder.sandbox.scratch import Bookmark
 
 MAX_STOPS = 10  # Each costs a time limit and a replay.
@@ -45,6 +45,7 @@ class Replay(Generic[Process]):
         self._process: Process | None = None
         self._history: list[Step] = []
         self.stops = 0
+        self.killed = False
 
     @property
     def exhausted(self) -> bool:
@@ -77,8 +78,9 @@ class Replay(Generic[Process]):
     def _closing_if_stopped(self) -> Iterator[None]:
         try:
             yield
-        except Stopped:
+        except Stopped as stop:
             self.stops += 1
+            self.killed |= isinstance(stop, Killed)
             self.close()
             raise
 

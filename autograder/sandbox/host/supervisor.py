@@ -21,6 +21,10 @@ class Stopped(Exception):
     """The sandbox is gone. The message says why, as in "The cell …"."""
 
 
+class Killed(Stopped):
+    """It ended by a signal that may have come from outside: a person, or a lack of memory."""
+
+
 def cpu_time(pid: int) -> float:
     """The CPU seconds of one process, as finely as the system tells them."""
     if sys.platform == "linux":

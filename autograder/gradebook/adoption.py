@@ -1,0 +1,138 @@
+"""A record for marks that came without one: from stock nbgrader, or from an earlier format.
+
+The notebooks in `autograded/` show what was graded, and what a marker saw.
+"""
+
+import json
+from dataclasses import replace
+from functools import cached_property
+
+from autograder.course.assignments import has_autotests, neighbours, source_files
+from autograder.course.submissions import HandIn, read_submission, read_with_time
+from autograder.gradebook.dossier import Dossier, Record
+from autograder.gradebook.forms import Form
+from autograder.gradebook.present import Present
+from autograder.intake.digests import work_digests
+from autograder.intake.finding import find_work, own_files
+from autograder.model import Files, Json, Mark, NotebookResult, Result, Wordings
+from autograder.notebooks import grading_of, is_ours, text_of
+from autograder.text import squeezed
+
+Digests = dict[str, dict[str, str]]  # By notebook, then cell.
+
+
+def adopted_record(dossier: Dossier, present: Present, wordings: Wordings) -> Record | None:
+    """None if the record that is stored accounts for the marks."""
+    record, form = dossier.record, dossier.form
+    if not present.masters or not (record or any(x.score is not None for x in form.lines.values())):
+        return None
+    before = dossier.mirror.lines if dossier.mirror else {}
+    same = all(line.auto == before[k].auto for k, line in form.lines.items() if k in before)
+    if record and same and record.saved == present.saved(dossier.student):
+        return None
+    copy = _SavedCopy(present, dossier.student, wordings)
+    if record and same and record.saved and not copy.is_stocks:
+        return None  # The folder was deleted, or a run of ours was interrupted after writing it.
+    names = sorted({key.partition("/")[0] for key in form.lines})
+    kept = record.result if record and same and not copy.is_stocks else None
+    notebooks = [_notebook(name, form, present, copy.digests.get(name, {}), kept) for name in names]
+    result = Result(dossier.student, tuple(notebooks), absent=bool(kept and kept.absent))
+    by_stock = not (kept or copy.is_ours)
+    inputs = copy.inputs(form) if by_stock else copy.inputs(form) | {"version": ""}
+    return Record(result, inputs, present.saved(dossier.student), is_ours=not by_stock)
+
+
+def _notebook(
+    name: str, form: Form, present: Present, work: dict[str, str], kept: Result | None
+) -> NotebookResult:
+    found = next((n for n in kept.notebooks if n.name == name), None) if kept else None
+    earlier = {mark.grade_id: mark for mark in found.marks} if found else {}
+    tests = {
+        s.grade_id for m in present.masters if m.name == name for s in m.graded if s.role == "test"
+    }
+    marks, comments = [], {}
+    for key, line in form.lines.items():
+        notebook, _, cell = key.partition("/")
+        if notebook == name and line.auto_comment:
+            comments[cell] = line.auto_comment
+        if notebook == name and line.points is not None:
+            mark = earlier.get(cell) or _mark(cell, line.points, line.auto)
+            marks.append(replace(mark, is_test=cell in tests))
+    blank = found or NotebookResult(name, ())
+    return replace(blank, marks=tuple(marks), comments=comments, work=work)
+
+
+def _mark(grade_id: str, points: float, score: float | None) -> Mark:
+    if score is None:
+        return Mark(grade_id, points, None, "manual")
+    return Mark(grade_id, points, score, "passed" if 0 < points <= score else "failed")
+
+
+class _SavedCopy:
+    def __init__(self, present: Present, student: str, wordings: Wordings) -> None:
+        self.present, self.student, self.wordings = present, student, wordings
+        folder = present.course.folder("autograded", present.name, student)
+        self.files = read_submission(present.course, HandIn(student, folder)).files
+        self.cells = {m.name: _cells(self.files.get(f"{m.name}.ipynb")) for m in present.masters}
+        self.is_ours = any(is_ours(cell) for cells in self.cells.values() for cell in cells)
+        self.is_stocks = any(self.cells.values()) and not self.is_ours
+
+    @cached_property
+    def digests(self) -> Digests:
+        """Of the work that was graded. Where no copy shows it, that is taken to be today's."""
+        seen = self._digests(self.files, only_answered=True)
+        return self._handed_in | {name: seen[name] for name in seen if self.cells[name]}
+
+    def inputs(self, form: Form) -> dict[str, str]:
+        """Those of today, less any that the saved notebooks show to have been different."""
+        if (hand_in := self.present.hand_ins.get(self.student)) is None:
+            return {}
+        inputs, time = (
+            self.present.inputs(self.student),
+            read_with_time(self.present.course, hand_in)[1],
+        )
+        points = {key: line.points for key, line in form.lines.items() if line.points is not None}
+        differs = {
+            "work": self.digests != self._handed_in,
+            "time": time and form.timestamp and time > form.timestamp,
+            "tests": points != self.present.points or not self._has_todays_tests(),
+        }
+        return {part: value for part, value in inputs.items() if not differs.get(part)}
+
+    @cached_property
+    def _handed_in(self) -> Digests:
+        hand_in = self.present.hand_ins.get(self.student)
+        return self._digests(read_submission(self.present.course, hand_in).files if hand_in else {})
+
+    def _digests(self, files: Files, only_answered: bool = False) -> Digests:
+        """A copy of ours with no answers may stand in for work that could not be read."""
+        course, name, masters = self.present.course, self.present.name, self.present.masters
+        own, others = (
+            own_files(files, source_files(course, name)),
+            neighbours(course, name, masters),
+        )
+        finds = {
+            master: find_work(master, own, masters, others, self.wordings) for master in masters
+        }
+        return {
+            master.name: work_digests(master, found, own)
+            for master, found in finds.items()
+            if not (only_answered and self.is_ours) or (found.work and found.work.written)
+        }
+
+    def _has_todays_tests(self) -> bool:
+        for master in self.present.masters:
+            ran = {grading_of(c).get("grade_id"): c["source"] for c in self.cells[master.name]}
+            for slot in master.graded:
+                is_fixed = slot.role == "test" and not has_autotests(self.present.course, slot)
+                text = text_of(ran.get(slot.grade_id, slot.source))
+                if is_fixed and squeezed(text) != squeezed(slot.source):
+                    return False
+        return True
+
+
+def _cells(notebook: bytes | None) -> list[Json]:
+    try:
+        return [cell for cell in json.loads(notebook or b"")["cells"] if "metadata" in cell]
+    except (ValueError, KeyError, TypeError):
+        return []

@@ -1,0 +1,274 @@
+"""The questions that the other packages ask of the gradebook, and the changes that they make."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cache, partial
+
+from sqlalchemy.orm import Session
+
+from autograder.course import Course
+from autograder.course.assignments import released_notebooks
+from autograder.course.settings import Group
+from autograder.errors import UserError
+from autograder.gradebook import cells
+from autograder.gradebook.cabinet import Cabinet
+from autograder.gradebook.connection import Database
+from autograder.gradebook.dossier import Choice, Decision, Record
+from autograder.gradebook.finality import is_up_to_date, standing
+from autograder.gradebook.forms import key_of, read_layout
+from autograder.gradebook.history import History, read_history, renamed, write_history
+from autograder.gradebook.noticing import UNNAMED, notice
+from autograder.gradebook.orm import api
+from autograder.gradebook.penalties import LateRule
+from autograder.gradebook.people import Enrolment, read_people, write_people
+from autograder.gradebook.present import Present
+from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
+from autograder.gradebook.standings import GroupStanding, Standing
+from autograder.intake.wordings import with_released
+from autograder.model import Result, Wordings
+from autograder.notebooks import Master
+
+_BATCH = 100  # Students in one transaction, for which a marker's save may have to wait.
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator["Gradebook"]:
+    with closing(Database(course)) as database:
+        yield Gradebook(course, database)
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: Record
+    timestamp: datetime | None
+
+
+class Gradebook:
+    """For one command or request: it remembers the files that it has read."""
+
+    def __init__(self, course: Course, database: Database) -> None:
+        self.course, self._database, self._rule = course, database, LateRule(course)
+        self._present = cache(partial(Present, course))
+
+    # These write nothing.
+
+    def standings(self, name: str) -> dict[str, Standing]:
+        """Every student of the course, in order of id, whether or not they handed anything in."""
+        group = self.course.group_of(name)
+        return self._standings(group.best_of if group and name in group.best_of else [name])[name]
+
+    def group_standings(self, group: Group) -> dict[str, GroupStanding]:
+        tables = self._standings(group.members)
+        return {
+            student: GroupStanding(
+                student, one.name, group, {n: tables[n][student] for n in tables}
+            )
+            for student, one in tables[group.members[0]].items()
+        }
+
+    def decisions(self, name: str) -> dict[str, list[Decision]]:
+        """All that people have decided, oldest first, by student."""
+        dossiers = self._noticed(self._present(name)).dossiers
+        return {student: dossier.decisions for student, dossier in dossiers.items()}
+
+    def results(self, name: str) -> tuple[dict[str, Result], set[str]]:
+        """The stored results by student, and the students whom grading again would not help."""
+        cabinet = self._noticed(self._present(name))
+        records = {s: each.record for s, each in cabinet.dossiers.items() if each.record}
+        current = {s for s in records if is_up_to_date(cabinet[s], cabinet.context)}
+        return {student: record.result for student, record in records.items()}, current
+
+    def people(self) -> dict[str, Enrolment]:
+        with self._database.reading() as db:
+            return read_people(db)
+
+    def deadline(self, name: str) -> datetime | None:
+        with self._database.reading() as db:
+            return read_layout(db, name).due
+
+    def receipts(self, folder: str) -> dict[str, Receipt]:
+        with self._database.reading() as db:
+            return read_receipts(db, folder)
+
+    def wordings(self, name: str) -> Wordings:
+        with self._database.reading() as db:
+            return read_history(db, name).wordings
+
+    def on_show(self, notebook_id: str) -> dict[str, str]:
+        """The basis of each mark on the formgrader page with this id."""
+        name, student = self._owner(notebook_id)
+        dossier = self._noticed(self._present(name), [student])[student]
+        return {key: dossier.basis_of(key, line.points) for key, line in dossier.form.lines.items()}
+
+    # These write.
+
+    def upgrade(self) -> None:
+        """Create the gradebook, or bring it to today's format. Any write does that first."""
+        with self._database.writing():
+            pass
+
+    def catch_up(self, name: str) -> None:
+        """Store what people have changed, and bring nbgrader's tables into line."""
+        self.upgrade()
+        cabinet = self._noticed(present := self._present(name))
+        behind = [
+            student for student, each in cabinet.dossiers.items() if not cabinet.is_saved(each)
+        ]
+        for start in range(0, len(behind), _BATCH):
+            with self._changing(present, behind[start : start + _BATCH]):
+                pass
+
+    def remember_release(self, name: str) -> None:
+        """Call it before a release is replaced, since students may hold the old wording."""
+        masters = released_notebooks(self.course, name)
+        with self._database.writing() as db:
+            history = read_history(db, name)
+            write_history(
+                db, name, History(with_released(history.wordings, masters), history.cells)
+            )
+
+    def reconcile(self, name: str, masters: list[Master]) -> list[str]:
+        """Make the assignment's cells those of `masters`. Returns notes for the instructor."""
+        recorded = {master: cells.recorded_cells(self.course, name, master) for master in masters}
+        self.catch_up(name)
+        wanted = {
+            key_of(master.name, slot.grade_id): (slot.points, slot.role in ("answer", "task"))
+            for master in masters
+            for slot in dict.fromkeys(master.answers + master.graded)
+        }
+        with self._database.writing() as db:
+            layout, before = read_layout(db, name), read_history(db, name)
+            is_same = layout.shape == wanted and layout.notebooks.keys() == {
+                m.name for m in masters
+            }
+            cabinet = self._open(db, self._present(name), () if is_same else None, adopt=False)
+            cells.replace_cells(db, cells.assignment_row(db, self.course, name), recorded)
+            if (after := before.followed_by(masters)) != before:
+                write_history(db, name, after)
+            gone, new = layout.points.keys() - wanted, wanted.keys() - layout.points
+            notes = _carry_over(cabinet, gone, renamed(gone, new, before, after))
+            cabinet.read_layout_again()
+            cabinet.save()
+        return notes
+
+    def record(self, name: str, batch: list[Graded]) -> None:
+        """Results, with all that follows from them, in one commit."""
+        by_student = {graded.record.result.student: graded for graded in batch}
+        present = self._present(name)
+        with self._changing(present, by_student, adopt=False) as cabinet:
+            for student, graded in by_student.items():
+                present.forget(student)
+                cabinet[student].replace_record(graded.record)
+                cabinet[student].form.timestamp = graded.timestamp
+
+    def decide(self, name: str, choices: dict[str, list[Choice]], who: str) -> None:
+        with self._changing(self._present(name), choices) as cabinet:
+            for student, made in choices.items():
+                for choice in made:
+                    cabinet[student].decide(choice, who)
+
+    def credit(self, notebook_id: str, who: str, shown: dict[str, str]) -> None:
+        """Store, under a marker's name, what they have just saved on a formgrader page.
+
+        `shown` is what `on_show` gave as the page was drawn, perhaps before a regrade.
+        """
+        name, student = self._owner(notebook_id)
+        with self._changing(self._present(name), [student], who) as cabinet:
+            cabinet[student].rebase_marks(shown)
+
+    def set_deadline(self, name: str, due: datetime, extensions: dict[str, timedelta]) -> None:
+        self.catch_up(name)
+        if extensions or due != self.deadline(name):
+            with self._changing(self._present(name), None, adopt=False) as cabinet:
+                cells.assignment_row(cabinet.db, self.course, name).duedate = due
+                cabinet.read_layout_again()
+                for student, extension in extensions.items():
+                    cabinet[student].form.extension = extension or None
+
+    def save_people(self, people: dict[str, Enrolment]) -> None:
+        with self._database.writing() as db:
+            write_people(db, people)
+
+    def save_receipts(self, folder: str, receipts: dict[str, Receipt]) -> None:
+        with self._database.writing() as db:
+            write_receipts(db, folder, receipts)
+
+    def _owner(self, notebook_id: str) -> tuple[str, str]:
+        with self._database.reading() as db:
+            submission = db.get_one(api.SubmittedNotebook, notebook_id).assignment
+            return submission.assignment.name, submission.student_id
+
+    def _standings(self, names: Collection[str]) -> dict[str, dict[str, Standing]]:
+        cabinets = {name: self._noticed(self._present(name)) for name in names}
+        people = self.people()
+        everyone = set(people).union(*(c.context.present.hand_ins for c in cabinets.values()))
+        tables = {
+            name: {
+                student: standing(
+                    cabinet[student], people.get(student, Enrolment()).name, cabinet.context
+                )
+                for student in sorted(everyone - set(self.course.excluded))
+            }
+            for name, cabinet in cabinets.items()
+        }
+        if group := self.course.group_of(next(iter(names))):
+            _note_choices([tables[name] for name in group.best_of if name in tables])
+        return tables
+
+    def _noticed(self, present: Present, students: list[str] | None = None) -> Cabinet:
+        """The files are read after the transaction, which would keep markers waiting."""
+        with self._database.reading() as db:
+            cabinet = Cabinet(db, present, self._rule, students)
+        for dossier in cabinet.dossiers.values():
+            notice(dossier, cabinet.context)
+        return cabinet
+
+    @contextmanager
+    def _changing(
+        self,
+        present: Present,
+        students: Collection[str] | None,
+        who: str = UNNAMED,
+        adopt: bool = True,
+    ) -> Iterator[Cabinet]:
+        with self._database.writing() as db:
+            yield (cabinet := self._open(db, present, students, who, adopt))
+            cabinet.save()
+
+    def _open(
+        self,
+        db: Session,
+        present: Present,
+        students: Collection[str] | None,
+        who: str = UNNAMED,
+        adopt: bool = True,
+    ) -> Cabinet:
+        cabinet = Cabinet(db, present, self._rule, students and list(students), lock=True)
+        if cabinet.dossiers and not present.masters:
+            raise UserError(present.fault or f"{present.name} has no source notebook.")
+        for dossier in cabinet.dossiers.values():
+            notice(dossier, cabinet.context, who, adopt)
+        return cabinet
+
+
+def _note_choices(projects: list[dict[str, Standing]]) -> None:
+    for table in projects:
+        for student, one in table.items():
+            if one.status == "missing" and any(other[student].handed_in for other in projects):
+                table[student] = replace(one, status="not chosen")
+
+
+def _carry_over(cabinet: Cabinet, gone: set[str], names: dict[str, str]) -> list[str]:
+    """Decisions follow a cell to its new name. Those on a cell that has gone wait for it."""
+    waiting = set()
+    for student, dossier in cabinet.dossiers.items():
+        for decision in [each for each in dossier.decisions if each.choice.subject in gone]:
+            if new := names.get(decision.choice.subject):
+                dossier.add(replace(decision, choice=replace(decision.choice, subject=new)))
+            else:
+                waiting.add((student, decision.choice.subject))
+    cells = ", ".join(sorted({key for _, key in waiting}))
+    note = f"What markers entered for {cells} is kept, and counts again if the cell comes back."
+    return [note] if waiting else []

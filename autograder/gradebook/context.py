@@ -1,0 +1,18 @@
+"""What all the dossiers of one assignment are read against."""
+
+from dataclasses import dataclass
+
+from autograder.gradebook.forms import Layout
+from autograder.gradebook.penalties import LateRule
+from autograder.gradebook.present import Present
+from autograder.gradebook.receipts import Receipt
+from autograder.model import Wordings
+
+
+@dataclass
+class Context:
+    present: Present
+    rule: LateRule
+    layout: Layout
+    wordings: Wordings
+    receipts: dict[str, dict[str, Receipt]]  # By the folder's assignment or group, then student.

@@ -1,0 +1,198 @@
+"""A submission as nbgrader's tables hold it, and so as formgrader shows and changes it.
+
+They are read and written in bulk, since nbgrader's objects cost several queries for every mark.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sql
+from msgspec import Struct
+from sqlalchemy.orm import Session
+
+from autograder.gradebook.orm import api
+
+_SUBMISSIONS, _NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+_GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
+_STUDENTS = api.Student.__table__
+
+
+def key_of(notebook: str, cell: str) -> str:
+    return f"{notebook}/{cell}"
+
+
+class FormLine(Struct, array_like=True, gc=False):
+    """One cell. `points` is None for an answer that takes only a comment."""
+
+    points: float | None = None
+    auto: float | None = None
+    manual: float | None = None
+    extra: float | None = None
+    pending: bool = False
+    auto_comment: str | None = None
+    comment: str | None = None
+
+    @property
+    def score(self) -> float | None:
+        given = self.auto if self.manual is None else self.manual
+        return None if given is None else given + (self.extra or 0)
+
+
+class Form(Struct):
+    id: str = ""  # Empty while nbgrader has no such submission.
+    lines: dict[str, FormLine] = {}  # By `key_of`.
+    flagged: set[str] = set()  # Notebooks.
+    penalties: dict[str, float] = {}  # By notebook.
+    timestamp: datetime | None = None
+    extension: timedelta | None = None
+
+
+@dataclass
+class Layout:
+    """An assignment as nbgrader's tables hold it, with the ids of its rows."""
+
+    id: str = ""
+    due: datetime | None = None
+    notebooks: dict[str, str] = field(default_factory=dict)  # By name.
+    points: dict[str, float | None] = field(default_factory=dict)  # This and the next by `key_of`.
+    cells: dict[sql.Table, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+
+    @property
+    def shape(self) -> dict[str, tuple[float | None, bool]]:
+        """Each cell's points, and whether it takes a comment."""
+        commented = self.cells.get(_COMMENTS, {})
+        return {key: (points, key in commented) for key, points in self.points.items()}
+
+
+def read_layout(db: Session, assignment: str) -> Layout:
+    row = db.scalar(sql.select(api.Assignment).filter_by(name=assignment))
+    if row is None:
+        return Layout()
+    layout = Layout(row.id, row.duedate, {each.name: each.id for each in row.notebooks})
+    for notebook in row.notebooks:
+        for cell in notebook.solution_cells + notebook.task_cells:
+            layout.points[key := key_of(notebook.name, cell.name)] = None
+            layout.cells[_COMMENTS][key] = cell.id
+        for cell in notebook.grade_cells + notebook.task_cells:
+            layout.points[key := key_of(notebook.name, cell.name)] = cell.max_score
+            layout.cells[_GRADES][key] = cell.id
+    return layout
+
+
+class Forms:
+    """The forms of some students, or of all. With `lock`, markers wait until the commit."""
+
+    def __init__(
+        self, db: Session, layout: Layout, students: Collection[str] | None, lock: bool
+    ) -> None:
+        self.db, self.layout, self.lock = db, layout, lock
+        self._chosen = [_SUBMISSIONS.c.assignment_id == layout.id]
+        self._chosen += [] if students is None else [_SUBMISSIONS.c.student_id.in_(students)]
+        self._rows: dict[tuple[sql.Table, str, str], Any] = {}  # By table, student and name.
+        self.read: dict[str, Form] = {}
+        self._read_submissions()
+        self._read_notebooks()
+        self._read_cells()
+
+    def _read_submissions(self) -> None:
+        for row in self._select(_SUBMISSIONS, _SUBMISSIONS):
+            self._rows[_SUBMISSIONS, row.student, ""] = row
+            self.read[row.student] = Form(row.id, timestamp=row.timestamp, extension=row.extension)
+
+    def _read_notebooks(self) -> None:
+        names = {row_id: name for name, row_id in self.layout.notebooks.items()}
+        for row in self._select(_NOTEBOOKS, _SUBMISSIONS.join(_NOTEBOOKS)):
+            if (form := self.read.get(row.student)) and (name := names.get(row.notebook_id)):
+                self._rows[_NOTEBOOKS, row.student, name] = row
+                if row.flagged:
+                    form.flagged.add(name)
+                if row.late_submission_penalty is not None:
+                    form.penalties[name] = row.late_submission_penalty
+
+    def _read_cells(self) -> None:
+        for table, cells in self.layout.cells.items():
+            keys = {cell_id: key for key, cell_id in cells.items()}
+            for row in self._select(table, _SUBMISSIONS.join(_NOTEBOOKS).join(table)):
+                if (form := self.read.get(row.student)) and (key := keys.get(row.cell_id)):
+                    self._rows[table, row.student, key] = row
+                    line = form.lines.setdefault(key, FormLine(self.layout.points[key]))
+                    if table is _GRADES:
+                        line.auto, line.manual = row.auto_score, row.manual_score
+                        line.extra, line.pending = row.extra_credit, row.needs_manual_grade
+                    else:
+                        line.auto_comment, line.comment = row.auto_comment, row.manual_comment
+
+    def _select(self, table: sql.Table, source: Any) -> Iterable[Any]:
+        student = _SUBMISSIONS.c.student_id.label("student")
+        query = sql.select(table, student).select_from(source).where(*self._chosen)
+        # This lock lets nbgrader add rows that refer to these.
+        locking = query.with_for_update(of=table, key_share=True)
+        return self.db.execute(locking if self.lock else query).all()
+
+    def write(self, forms: dict[str, Form]) -> None:
+        """Change what differs from the rows as they were read, and give new forms their ids."""
+        changes = _Changes()
+        known = (
+            set(self.db.scalars(sql.select(_STUDENTS.c.id)))
+            if forms.keys() - self.read.keys()
+            else forms.keys()
+        )
+        changes.inserts[_STUDENTS] = [{"id": student} for student in forms.keys() - known]
+        for student, form in forms.items():
+            self._write(changes, student, form)
+        changes.apply(self.db)
+
+    def _write(self, changes: "_Changes", student: str, form: Form) -> None:
+        def put(table: sql.Table, name: str, **values: Any) -> str:
+            return changes.put(table, self._rows.get((table, student, name)), values)
+
+        layout, times = self.layout, {"timestamp": form.timestamp, "extension": form.extension}
+        form.id = put(_SUBMISSIONS, "", assignment_id=layout.id, student_id=student, **times)
+        notebooks = {
+            name: put(
+                _NOTEBOOKS,
+                name,
+                assignment_id=form.id,
+                notebook_id=source,
+                flagged=name in form.flagged,
+                late_submission_penalty=form.penalties.get(name),
+            )
+            for name, source in layout.notebooks.items()
+        }
+        for table, cells in layout.cells.items():
+            for key, cell_id in cells.items():
+                notebook_id = notebooks[key.partition("/")[0]]
+                columns = _columns(table, form.lines[key])
+                put(table, key, notebook_id=notebook_id, cell_id=cell_id, **columns)
+
+
+def _columns(table: sql.Table, line: FormLine) -> dict[str, Any]:
+    if table is _COMMENTS:
+        return {"auto_comment": line.auto_comment, "manual_comment": line.comment}
+    scores = {"auto_score": line.auto, "manual_score": line.manual, "extra_credit": line.extra}
+    return scores | {"needs_manual_grade": line.pending}
+
+
+class _Changes:
+    def __init__(self) -> None:
+        self.inserts: dict[sql.Table, list[dict[str, Any]]] = defaultdict(list)
+        self.updates: dict[sql.Table, list[dict[str, Any]]] = defaultdict(list)
+
+    def put(self, table: sql.Table, row: Any, values: dict[str, Any]) -> str:
+        """Returns the id of the row, which is new if `row` is None."""
+        if row is None:
+            self.inserts[table].append({"id": (row_id := api.new_uuid()), **values})
+            return str(row_id)
+        if any(getattr(row, column) != value for column, value in values.items()):
+            self.updates[table].append({"row": row.id, **values})
+        return str(row.id)
+
+    def apply(self, db: Session) -> None:
+        for table in (_STUDENTS, _SUBMISSIONS, _NOTEBOOKS, _GRADES, _COMMENTS):
+            if rows := self.inserts[table]:
+                db.execute(table.insert(), rows)
+            if rows := self.updates[table]:
+                db.execute(table.update().where(table.c.id == sql.bindparam("row")), rows)

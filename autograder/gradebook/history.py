@@ -1,0 +1,68 @@
+"""What an assignment has looked like, so that marks survive its rewording and its renaming."""
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy.orm import Session
+
+from autograder.files import digest
+from autograder.gradebook.connection import has_ours
+from autograder.gradebook.forms import key_of
+from autograder.gradebook.orm import ASSIGNMENTS
+from autograder.intake.wordings import with_released
+from autograder.model import Wordings
+from autograder.notebooks import Master
+
+
+class Features(Struct, frozen=True):
+    """What a cell keeps when it, or its notebook, gets another name."""
+
+    jupyter_id: str
+    text: str
+
+
+class History(Struct):
+    wordings: Wordings = {}
+    cells: dict[str, Features] = {}  # The latest, by `key_of`.
+
+    def followed_by(self, masters: list[Master]) -> "History":
+        cells = {
+            key_of(master.name, slot.grade_id): Features(
+                slot.cell.get("id", ""), digest([slot.role, slot.source])[:16]
+            )
+            for master in masters
+            for slot in master.slots
+            if slot.grade_id
+        }
+        return History(with_released(self.wordings, masters), cells)
+
+
+def renamed(gone: set[str], new: set[str], before: History, after: History) -> dict[str, str]:
+    """For each cell that has gone, the new one that is clearly the same, if there is one."""
+
+    def likeness(old: str, candidate: str) -> int:
+        same_name = old.partition("/")[2] == candidate.partition("/")[2]
+        if old not in before.cells:
+            return same_name
+        then, now = before.cells[old], after.cells[candidate]
+        signs = (then.jupyter_id == now.jupyter_id != "") + (then.text == now.text)
+        return signs and signs + same_name
+
+    names = {}
+    for old in gone:
+        ranked = sorted(((likeness(old, each), each) for each in new), reverse=True)
+        best = [candidate for signs, candidate in ranked if signs == ranked[0][0] > 0]
+        if len(best) == 1 and all(likeness(o, best[0]) < ranked[0][0] for o in gone - {old}):
+            names[old] = best[0]
+    return names
+
+
+def read_history(db: Session, assignment: str) -> History:
+    query = ASSIGNMENTS.select().filter_by(assignment=assignment)
+    row = db.execute(query).first() if has_ours(db) else None
+    return msgspec.json.decode(row.content, type=History) if row else History()
+
+
+def write_history(db: Session, assignment: str, history: History) -> None:
+    db.execute(ASSIGNMENTS.delete().filter_by(assignment=assignment))
+    content = msgspec.json.encode(history).decode()
+    db.execute(ASSIGNMENTS.insert().values(assignment=assignment, content=content))

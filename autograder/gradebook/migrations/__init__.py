@@ -1,0 +1,1 @@
+"""Alembic's revisions of our tables. Each is named by the stored format that it leads to."""

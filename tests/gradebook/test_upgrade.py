@@ -1,0 +1,124 @@
+"""`format_1.json` holds the files of a course that release 0.1.0 collected, graded and exported.
+
+In it are manual marks, comments, extra credit, an extension, a penalty and a reworded question.
+"""
+
+import csv
+import json
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sql
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from nbgrader import api
+
+from autograder.gradebook.orm import OURS
+from tests.support.courses import CONFINED
+from tests.support.office import Office
+
+STORED = json.loads(Path(__file__).with_name("format_1.json").read_text())
+EXPORTED = {
+    row["student"]: row for row in csv.DictReader(STORED["reports/ps1.csv"][1:].splitlines())
+}
+
+
+@pytest.fixture
+def old(tmp_path, graders, new_database):
+    file = f"sqlite:///{tmp_path}/gradebook.db"
+    office = Office(tmp_path, graders, new_database() or file)
+    office.write(STORED)
+    office.configure(
+        f"c.CourseDirectory.db_url = {office.db_url!r}\nc.Autograder.unconfined = {not CONFINED}"
+    )
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as db:
+        db.executescript(STORED["gradebook.sql"])
+    if office.db_url != file:
+        copy_database(file, office.db_url)
+    return office
+
+
+def copy_database(source, target):
+    with sql.create_engine(source).begin() as old, sql.create_engine(target).begin() as new:
+        results = sql.Table("autograder_result", sql.MetaData(), autoload_with=old)
+        api.Base.metadata.create_all(new)
+        results.create(new)
+        for table in (*api.Base.metadata.sorted_tables, results):
+            if rows := old.execute(table.select()).mappings().all():
+                new.execute(table.insert(), list(map(dict, rows)))
+
+
+def entered(office):
+    with office.tables() as book:
+        return {
+            (work.student_id, grade.name): (
+                *(
+                    grade.auto_score,
+                    grade.manual_score,
+                    grade.extra_credit,
+                    grade.needs_manual_grade,
+                ),
+                *(work.extension, work.timestamp, notebook.late_submission_penalty),
+                {comment.name: comment.manual_comment for comment in notebook.comments},
+            )
+            for work in book.assignment_submissions("ps1")
+            for notebook in work.notebooks
+            for grade in notebook.grades
+        }
+
+
+@pytest.mark.parametrize("first", ["grade", "release"])
+def test_every_mark_is_kept_and_none_goes_back_to_a_marker(old, first):
+    before = entered(old)
+    assert before["extended", "essay"][4] == timedelta(2) and before["late", "essay"][6] == 13
+    old.autograder(first)
+    assert entered(old) == before
+    old.autograder("grade")
+    assert entered(old) == before
+
+    rows = old.export()
+    # These two were exported in spite of a marker's flag and of an unknown time.
+    assert [student for student, row in rows.items() if row["status"] == "held"] == [
+        "flagged",
+        "untimed",
+    ]
+    old.autograder("attention", "--settle", "flagged", "--settle", "time_unknown")
+    for student, row in old.export().items():
+        for column in row.keys() - {"attention", "comments"}:
+            assert row[column] == EXPORTED[student][column], (student, column)
+        assert f"A comment for {student}." in row["comments"]
+
+
+def test_reading_changes_nothing_and_says_what_to_run(old):
+    assert all("autograder grade ps1" in row["attention"] for row in old.export().values())
+    assert not sql.inspect(sql.create_engine(old.db_url)).has_table("autograder_version")
+
+
+def test_work_replaced_just_before_the_upgrade_does_go_back(old):
+    old.hand_in("plain", old.answered(essay="Something else."), "plain.ipynb")
+    old.autograder("grade")
+    assert old.exported()["plain"] == "unmarked"
+
+
+def test_the_marker_files_go_and_collecting_remembers(old):
+    work = (old.root / "submitted/untimed/ps1/untimed.ipynb").read_text()
+    old.write({"inbox/untimed.ipynb": work})
+    assert "1 unchanged" in old.autograder("collect", "ps1", "inbox")
+    assert [*old.root.rglob(".fingerprint"), *old.root.rglob("attention.txt")] == []
+
+
+def test_the_revisions_lead_to_the_tables_that_the_code_uses(old):
+    old.autograder("release")
+    with sql.create_engine(old.db_url).connect() as connection:
+        ours = {"include_name": lambda name, kind, _: kind != "table" or name in OURS.tables}
+        assert compare_metadata(MigrationContext.configure(connection, opts=ours), OURS) == []
+
+
+def test_a_newer_format_is_refused(office):
+    with office.tables() as book:
+        book.db.execute(sql.text("update autograder_version set version_num = '99'"))
+    for command in ("export", "release"):
+        assert "newer autograder" in office.autograder(command, fails=True)

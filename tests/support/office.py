@@ -1,0 +1,85 @@
+"""A scratch course whose commands run in this process, on judges that stay warm between them."""
+
+import csv
+import io
+import warnings
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from unittest import mock
+
+from click.testing import CliRunner
+from nbgrader.api import Gradebook
+
+from autograder.cli import main
+from autograder.grading.pool import LocalGraders
+from tests.support.courses import ScratchCourse
+
+
+class WarmGraders(LocalGraders):
+    """With `interrupt_after`, Ctrl-C comes once that many submissions have been graded."""
+
+    interrupt_after = None
+
+    def grade(self, assignment, submission):
+        if self.interrupt_after == 0:
+            raise KeyboardInterrupt
+        if self.interrupt_after:
+            self.interrupt_after -= 1
+        return super().grade(assignment, submission)
+
+    def close(self):
+        """The next command wants them too."""
+
+
+@dataclass
+class Office(ScratchCourse):
+    graders: WarmGraders = None
+    db_url: str = ""
+
+    @classmethod
+    def open(cls, root, graders, cells, config="", db_url="", files=None):
+        office = cls(root, graders, db_url or f"sqlite:///{root}/gradebook.db")
+        return office.set_up(
+            cells, f"c.CourseDirectory.db_url = {office.db_url!r}\n{config}\n", files
+        )
+
+    def autograder(self, *arguments, fails=False):
+        graders = mock.patch("autograder.cli.grading._graders", lambda *_: self.graders)
+        with chdir(self.root), graders:
+            result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert (result.exit_code != 0) == fails, result.output
+        self.printed = result.stdout
+        return result.output
+
+    def revise(self, cells, **where):
+        self.write_source(cells, **where)
+        return self.autograder("release")
+
+    def export(self, name="ps1"):
+        self.autograder("export", name, "-o", "-")
+        return {row["student"]: row for row in csv.DictReader(io.StringIO(self.printed))}
+
+    def exported(self, name="ps1"):
+        """Each student's total or, where that is blank, their status."""
+        rows = self.export(name).items()
+        return {s: float(row["total"]) if row["total"] else row["status"] for s, row in rows}
+
+    @contextmanager
+    def tables(self):
+        """nbgrader's own view, as formgrader has it."""
+        with warnings.catch_warnings(action="ignore"), Gradebook(self.db_url, "") as book:
+            yield book
+            book.db.commit()
+
+    def mark(self, student, cell, score=None, extra=None, notebook="ps1"):
+        """What formgrader does when a marker saves a score."""
+        with self.tables() as book:
+            grade = book.find_grade(cell, notebook, "ps1", student)
+            grade.manual_score, grade.extra_credit = score, extra
+            grade.needs_manual_grade = score is None and grade.auto_score is None
+
+    def set_on_notebook(self, student, notebook="ps1", **columns):
+        with self.tables() as book:
+            row = book.find_submission_notebook(notebook, "ps1", student)
+            for column, value in columns.items():
+                setattr(row, column, value)
