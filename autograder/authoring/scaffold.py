@@ -9,7 +9,7 @@ from autograder.course.folders import CONFIG_FILE
 from autograder.errors import UserError
 
 _TEMPLATE = Path(__file__).with_name("template")
-_RESERVED = ("mistakes", "others", "datasets")  # Inside `solutions`.
+_RESERVED = ("mistakes", "others", "datasets", "cases")  # Inside `solutions`.
 
 
 def add_assignment(here: Path, name: str) -> list[Path]:

@@ -37,7 +37,7 @@ def _after(
     @wraps(stock)
     def followed(handler: Any, row: str) -> None:
         stock(handler, row)
-        config = handler.coursedir.config
+        config = handler.coursedir.parent.config
         if handler.get_status() == 200 and config.Autograder.get("installed"):
             from autograder.gradebook import open_gradebook
 

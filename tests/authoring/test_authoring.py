@@ -97,7 +97,9 @@ def test_the_demo_leaves_the_real_course_alone(judged_course):
     assert "Class report" in printed
     assert len(list(judged_course.root.glob("demo/feedback/*/ps1/ps1.html"))) == 30
     assert judged_course.totals() == {} and not (judged_course.root / "submitted").exists()
-    assert "sample30" in ScratchCourse(judged_course.root / "demo").nbgrader("db", "student", "list")
+    assert "sample30" in ScratchCourse(judged_course.root / "demo").nbgrader(
+        "db", "student", "list"
+    )
 
 
 def test_the_audit_tells_which_code_replaces_a_quotation_of_the_grader(judged_course):

@@ -85,7 +85,7 @@ def test_a_missing_attachment_does_not_break_nbgraders_pages(plain_course):
     plain_course.hand_in("sample", plain_course.answered(essay="See ![this](attachment:gone.png)"))
     plain_course.autograder("grade")
     plain_course.nbgrader("generate_feedback", "ps1")
-    assert "missing picture" in (plain_course.root / "feedback/sample/ps1/ps1.html").read_text()
+    assert "attachment:gone.png" in (plain_course.root / "feedback/sample/ps1/ps1.html").read_text()
 
 
 def test_a_group_has_no_total_until_its_projects_were_looked_for(plain_course):

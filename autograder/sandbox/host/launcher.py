@@ -24,7 +24,9 @@ SINGLE_THREADED = {
     "NUMBA_NUM_THREADS": "2",
     "NUMBA_THREADING_LAYER": "workqueue",
 }
-_PASSED_ON = ("LD_LIBRARY_PATH", "TZ", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# The later ones choose how numbers are computed, on which a judge and its sandbox must agree.
+_PASSED_ON = """LD_LIBRARY_PATH TZ OPENBLAS_CORETYPE OPENBLAS_L2_SIZE NPY_DISABLE_CPU_FEATURES
+    NUMBA_CPU_NAME NUMBA_CPU_FEATURES ATEN_CPU_CAPABILITY GLIBC_TUNABLES"""
 
 
 class Launcher:
@@ -96,7 +98,7 @@ class Launcher:
 def _environment(scratch: Scratch) -> dict[str, str]:
     fonts = user_cache_path("course-autograder") / "matplotlib"
     return {
-        **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+        **{name: os.environ[name] for name in _PASSED_ON.split() if name in os.environ},
         **SINGLE_THREADED,
         "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
         "HOME": str(scratch.root),
