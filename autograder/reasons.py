@@ -45,6 +45,8 @@ CAUSES = {
     "mark_outdated": Cause(Stake.TOTAL, "A marker has yet to confirm one of your marks."),
     "penalty_outdated": Cause(Stake.TOTAL, _TIME),
     "ungraded": Cause(Stake.TOTAL),
+    "draft": Cause(Stake.TOTAL, "Your work was saved as a draft, and not submitted."),
+    "superseded": Cause(Stake.TOTAL, "Your group has handed in newer work."),
 }
 
 

@@ -17,6 +17,10 @@ OUTCOMES = {
     "replaced": "Replaced, with the earlier upload kept in {kept}",
     "older": "Not collected, being older than the upload already here",
 }
+UPLOAD = {
+    "canvas": 'On the assignment\'s page in Canvas, choose "Re-Upload Submissions".',
+    "moodle": 'Among its submissions in Moodle, choose "Upload multiple feedback files in a zip".',
+}
 
 
 @click.command()
@@ -26,7 +30,7 @@ OUTCOMES = {
 )
 @click.option("--roster", type=FILE, help="A Canvas gradebook, Moodle worksheet or class list.")
 @click.option("--due", metavar="TIME", help='The deadline, as in "2030-01-31 23:59".')
-@click.option("--extensions", type=FILE, help="A CSV with student, and due, days or hours.")
+@click.option("--extensions", type=FILE, help="A sheet with student, and due, days or hours.")
 def collect(assignment: str, **given: Any) -> None:
     """Take in a Canvas or Moodle download, or a folder of files.
 
@@ -90,6 +94,20 @@ def export(assignment: str | None, into: Path | None, output: Path | None, **opt
         _show(remark, students, err=str(output) == "-")
 
 
+def send_back(course: "Course", name: str, pages: list[Path]) -> None:
+    """What `feedback --zip` adds."""
+    from autograder.gradebook import open_gradebook
+    from autograder.lms.returns import write_archives
+
+    with open_gradebook(course) as gradebook:
+        returns = write_archives(gradebook, name.rstrip("/"), pages)
+    for lms, path in returns.archives.items():
+        whose = _count(len(returns.students[lms]), "submission")
+        click.echo(f"Wrote the feedback on {whose} to {_near(path)}.\n{UPLOAD[lms]}")
+    for remark, students in returns.remarks.items():
+        _show(remark, students)
+
+
 def _open_course(name: str) -> tuple["Course", str]:
     """Check the name before the slow import of nbgrader."""
     from autograder.course import Course
@@ -110,10 +128,12 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
         if outcome in OUTCOMES:
             _show(OUTCOMES[outcome].format(kept=_near(shelf(course, name))), students)
     _show("New to the course", summary.enrolled)
+    _show("Blind work and its marks now belong to", summary.revealed)
     for due in sorted(set(summary.due.values())):
         click.echo(f"Due {show_time(due, course.zone)}.")
     if summary.extended is not None:
         click.echo(f"Recorded {_count(summary.extended, 'extension')}.")
+    _show("With a deadline of their own in Moodle", summary.own_deadlines)
     for reason, students in summary.flagged.items():
         _show(reason, students)
     if summary.unmatched:

@@ -5,23 +5,31 @@ import os
 import click
 
 from autograder.cli import options
+from autograder.cli.lms import send_back
+from autograder.errors import UserError
 
 
 @click.command()
 @options.assignment
 @options.students
-def feedback(name: str | None, students: tuple[str, ...]) -> None:
+@click.option("--zip", "zipped", is_flag=True, help="Also pack them for Canvas or Moodle.")
+def feedback(name: str | None, students: tuple[str, ...], zipped: bool) -> None:
     """Write each student's feedback page, into feedback/.
 
     ASSIGNMENT may be a group. Without it, all graded work gets its pages.
     """
+    if zipped and not name:
+        raise UserError("Name the assignment or group whose feedback goes into the archive.")
     from autograder.course import Course
 
     course = Course.load()
     names = course.select(name)  # A misspelt name need not wait for nbgrader's import.
     from autograder.reports.feedback import give_feedback, summary
 
-    click.echo("\n".join(summary(course, give_feedback(course, names, students))))
+    runs = give_feedback(course, names, students)
+    click.echo("\n".join(summary(course, runs)))
+    if zipped and name:
+        send_back(course, name, [page for run in runs for page in run.pages])
 
 
 @click.command()

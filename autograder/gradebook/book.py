@@ -22,7 +22,13 @@ from autograder.gradebook.history import History, read_history, renamed, write_h
 from autograder.gradebook.noticing import UNNAMED, notice
 from autograder.gradebook.orm import api
 from autograder.gradebook.penalties import LateRule
-from autograder.gradebook.people import Enrolment, read_people, write_people
+from autograder.gradebook.people import (
+    Enrolment,
+    hand_over,
+    read_extensions,
+    read_people,
+    write_people,
+)
 from autograder.gradebook.present import Present
 from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
 from autograder.gradebook.standings import GroupStanding, Standing
@@ -87,6 +93,10 @@ class Gradebook:
     def deadline(self, name: str) -> datetime | None:
         with self._database.reading() as db:
             return read_layout(db, name).due
+
+    def extensions(self, name: str) -> dict[str, timedelta]:
+        with self._database.reading() as db:
+            return read_extensions(db, name)
 
     def receipts(self, folder: str) -> dict[str, Receipt]:
         with self._database.reading() as db:
@@ -190,6 +200,12 @@ class Gradebook:
     def save_people(self, people: dict[str, Enrolment]) -> None:
         with self._database.writing() as db:
             write_people(db, people)
+
+    def hand_over(self, students: dict[str, str]) -> None:
+        """`students` are by their stand-ins, whose folders must have become theirs."""
+        with self._database.writing() as db:
+            hand_over(db, students)
+        self._present.cache_clear()
 
     def save_receipts(self, folder: str, receipts: dict[str, Receipt]) -> None:
         with self._database.writing() as db:

@@ -7,7 +7,7 @@ from autograder.quick_import import nbgrader_ready
 with nbgrader_ready():
     from nbgrader import api
 
-__all__ = ["ASSIGNMENTS", "DECISIONS", "FORMAT", "RECEIPTS", "RESULTS", "VERSION", "api"]
+__all__ = ["ALIASES", "ASSIGNMENTS", "DECISIONS", "FORMAT", "RECEIPTS", "RESULTS", "VERSION", "api"]
 
 FORMAT = 2  # The newest revision in `migrations/`.
 
@@ -37,6 +37,12 @@ RECEIPTS = sql.Table(
     "autograder_receipt",
     OURS,
     sql.Column("folder", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("content", sql.Text, nullable=False),
+)
+ALIASES = sql.Table(
+    "autograder_alias",
+    OURS,
     sql.Column("student", sql.String(128), primary_key=True),
     sql.Column("content", sql.Text, nullable=False),
 )

@@ -1,13 +1,20 @@
-"""The course's students, as nbgrader's table holds them."""
+"""The course's students: nbgrader's table of them, and the other ids that they go by."""
 
-from dataclasses import asdict, dataclass
+import json
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
 
+import msgspec
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from autograder.gradebook.orm import api
+from autograder.gradebook.connection import has_ours
+from autograder.gradebook.dossier import Record
+from autograder.gradebook.orm import ALIASES, DECISIONS, RECEIPTS, RESULTS, api
 
-_STUDENTS = api.Student.__table__
+_STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
+_DETAILS = ("lms_user_id", "email", "first_name", "last_name")
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,7 @@ class Enrolment:
     email: str = ""
     first_name: str = ""
     last_name: str = ""
+    ids: tuple[str, ...] = ()  # The logins and numbers that rosters have given them.
 
     @property
     def name(self) -> str:
@@ -23,21 +31,74 @@ class Enrolment:
 
 
 def read_people(db: Session) -> dict[str, Enrolment]:
-    query = sql.select(_STUDENTS.c.id, *(_STUDENTS.c[column] for column in asdict(Enrolment())))
+    rows = db.execute(ALIASES.select()) if has_ours(db) else ()
+    aliases = {row.student: tuple(json.loads(row.content)) for row in rows}
     return {
-        student: Enrolment(*(detail or "" for detail in details))
-        for student, *details in db.execute(query.order_by(_STUDENTS.c.id))
+        row.id: Enrolment(
+            **{column: getattr(row, column) or "" for column in _DETAILS},
+            ids=aliases.get(row.id, ()),
+        )
+        for row in db.execute(_STUDENTS.select().order_by(_STUDENTS.c.id))
     }
 
 
 def write_people(db: Session, people: dict[str, Enrolment]) -> None:
     known = read_people(db)
-    for student, person in people.items():
-        if person != known.get(student):
-            details = {column: detail or None for column, detail in asdict(person).items()}
-            is_known = _STUDENTS.update().filter_by(id=student)
-            db.execute(
-                (is_known if student in known else _STUDENTS.insert().values(id=student)).values(
-                    details
-                )
-            )
+    changed = {
+        student: person for student, person in people.items() if person != known.get(student)
+    }
+    rows = [
+        {"who": student} | {column: getattr(person, column) or None for column in _DETAILS}
+        for student, person in changed.items()
+    ]
+    who = sql.bindparam("who", type_=sql.String)
+    _for_each(db, _STUDENTS.update().filter_by(id=who), [r for r in rows if r["who"] in known])
+    _for_each(db, _STUDENTS.insert().values(id=who), [r for r in rows if r["who"] not in known])
+    _for_each(db, ALIASES.delete().filter_by(student=who), [{"who": s} for s in changed])
+    aliases = [{"student": s, "content": json.dumps(person.ids)} for s, person in changed.items()]
+    _for_each(db, ALIASES.insert(), aliases)
+
+
+def read_extensions(db: Session, assignment: str) -> dict[str, timedelta]:
+    query = sql.select(_SUBMISSIONS).join(api.Assignment).filter_by(name=assignment)
+    return {row.student_id: row.extension for row in db.execute(query) if row.extension}
+
+
+def hand_over(db: Session, students: dict[str, str]) -> None:
+    """Give each stand-in's work, marks and decisions to their student, and remove the stand-in.
+
+    They take the place of a student's own submission, whose decisions and extension stay.
+    """
+    submissions = {(s.assignment_id, s.student_id): s for s in db.query(api.SubmittedAssignment)}
+    for (assignment, stand_in), submission in submissions.items():
+        if own := submissions.get((assignment, students.get(stand_in))):
+            extensions = filter(None, (own.extension, submission.extension))
+            submission.extension = max(extensions, default=None)
+            db.delete(own)
+    db.flush()
+    pairs = [{"old": stand_in, "new": student} for stand_in, student in students.items()]
+    old, new = (sql.bindparam(name, type_=sql.String) for name in ("old", "new"))
+    _for_each(db, _SUBMISSIONS.update().filter_by(student_id=old).values(student_id=new), pairs)
+    _for_each(db, DECISIONS.update().filter_by(student=old).values(student=new), pairs)
+    for table in (RESULTS, RECEIPTS):
+        _move_rows(db, table, students)
+    _for_each(db, ALIASES.delete().filter_by(student=old), pairs)
+    _for_each(db, _STUDENTS.delete().filter_by(id=old), pairs)
+
+
+def _move_rows(db: Session, table: sql.Table, students: dict[str, str]) -> None:
+    leaving = [row._asdict() for row in db.execute(table.select()) if row.student in students]
+    arriving = [row | {"student": students[row["student"]]} for row in leaving]
+    for row in arriving:
+        if table is RESULTS and row["content"]:
+            record = msgspec.json.decode(row["content"], type=Record)
+            record.result = replace(record.result, student=row["student"])
+            row["content"] = msgspec.json.encode(record).decode()
+    by_key = table.delete().where(*(key == sql.bindparam(key.name) for key in table.primary_key))
+    _for_each(db, by_key, leaving + arriving)
+    _for_each(db, table.insert(), arriving)
+
+
+def _for_each(db: Session, statement: sql.Executable, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        db.execute(statement, rows)

@@ -49,7 +49,7 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
             f"{path} is neither a folder nor a whole zip. Download it again."
         ) from error
     with archive:
-        yield within_limits(_zip_entries(archive), path)
+        yield within_limits(zip_entries(archive), path)
 
 
 def within_limits(entries: Iterable[Entry], download: Path) -> list[Entry]:
@@ -110,7 +110,7 @@ class Unpacked:
             if len(archive.infolist()) > MAX_DOWNLOAD_FILES:
                 self.leave_out(entry, f"over {MAX_DOWNLOAD_FILES:,} files")
             else:
-                self.add(_zip_entries(archive, entry.path.parent), depth + 1)
+                self.add(zip_entries(archive, entry.path.parent), depth + 1)
 
 
 def _answers_first(entry: Entry) -> tuple[bool, int, int]:
@@ -141,7 +141,7 @@ def _folder_entries(folder: Path) -> Iterator[Entry]:
                 yield named(name, status.st_size, path.read_bytes, problem)
 
 
-def _zip_entries(archive: ZipFile, under: PurePosixPath | None = None) -> Iterator[Entry]:
+def zip_entries(archive: ZipFile, under: PurePosixPath | None = None) -> Iterator[Entry]:
     for info in archive.infolist():
         name = _name(info).replace("\\", "/")
         if not name.endswith("/") and not _is_litter(name):

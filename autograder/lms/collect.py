@@ -12,11 +12,15 @@ from autograder.gradebook import Gradebook
 from autograder.lms import deadlines
 from autograder.lms.archive import UNSAFE, Entry, Unpacked, check_size, open_download
 from autograder.lms.folders import Arrival, Folders
+from autograder.lms.owners import Owners
 from autograder.lms.roster import Person, read_roster
-from autograder.lms.sheets import squash
 from autograder.lms.students import Directory
 from autograder.lms.uploads import Sorter, Upload
-from autograder.times import parse_moodle_time, parse_time
+from autograder.lms.worksheet import Progress, read_progress
+from autograder.times import parse_time
+
+OTHER_ASSIGNMENT = "Their work came from another Moodle assignment than this worksheet's"
+STAND_INS = "Kept under stand-ins, until you collect again with the names revealed"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Summary:
     unmatched: list[str] = field(default_factory=list)
     flagged: dict[str, list[str]] = field(default_factory=dict)  # Students by reason.
     enrolled: list[str] = field(default_factory=list)
+    revealed: list[str] = field(default_factory=list)  # Their blind work is now theirs.
+    own_deadlines: list[str] = field(default_factory=list)  # From Moodle.
     due: dict[str, datetime] = field(default_factory=dict)
     extended: int | None = None
 
@@ -41,8 +47,6 @@ class Summary:
 def collect(course: Course, gradebook: Gradebook, request: CollectRequest) -> Summary:
     with ExitStack() as stack:
         run = _Run(course, gradebook, request)
-        if request.roster:
-            run.read_roster(request.roster)
         if request.download:
             run.assign(stack.enter_context(open_download(request.download)))
             run.measure(request.download)
@@ -54,33 +58,32 @@ class _Run:
         self.course, self.gradebook, self.request = course, gradebook, request
         self.members = course.select(request.name)
         self.folders = Folders(course, request.name, gradebook)
-        self.directory = Directory(gradebook, course.students(request.name))
+        self.directory = Directory(gradebook, request.name)
         self.own_files = {
             path.name for name in self.members for path in course.folder("source", name).iterdir()
         }
         self.summary = Summary(enrolled=self.directory.added)
-        self.summary.due = deadlines.deadlines(gradebook, self.members)
+        self.summary.due = due = deadlines.deadlines(gradebook, self.members)
+        self.moodles_before = deadlines.from_moodle(self.directory.receipts, due)
         if request.due is not None:
             moment = parse_time(request.due, course.zone)
             self.summary.due = dict.fromkeys(self.members, moment)
-        self.uploads: dict[str, Upload] = {}
-        self.times: dict[str, datetime] = {}
-        self.teams: dict[str, list[str]] = defaultdict(list)
+        roster = read_roster(request.roster) if request.roster else None
+        self.owners = Owners(self.directory, roster)
+        self.uploads = self.owners.uploads
+        self.rows: dict[str, tuple[Person, Progress]] = {}  # By student.
+        if roster:
+            for person, row in roster.people:
+                self._take_row(person, read_progress(roster.kind, row, course.zone))
 
-    def read_roster(self, path: Path) -> None:
-        roster = read_roster(path)
-        students = self.directory.admit(roster)
-        for person, row in roster.people:
-            student = students[person]
-            if roster.kind == "moodle" and row["group"]:
-                self.teams[squash(row["group"])].append(student)
-            if row["time"] not in ("", "-"):
-                try:
-                    time = parse_moodle_time(row["time"], self.course.zone)
-                except UserError as error:
-                    self.summary.flagged[f"{row.place}: {error}"] = [student]
-                else:
-                    self.times[student] = max(time, self.times.get(student, time))
+    def _take_row(self, person: Person, said: Progress) -> None:
+        """A class list may have a row for each time that a student handed in."""
+        student = self.owners.listed[person]
+        if said.problem:
+            self.summary.flagged[said.problem] = [student]
+        _, earlier = self.rows.setdefault(student, (person, said))
+        if (said.time or datetime.min) > (earlier.time or datetime.min):
+            self.rows[student] = person, said
 
     def assign(self, entries: list[Entry]) -> None:
         """Decide whose upload each file is part of."""
@@ -90,10 +93,8 @@ class _Run:
         self.summary.unmatched += [f"{str(entry.path)!r}: {UNSAFE}" for entry in unsafe]
         notebooks = {name.removesuffix(".ipynb") for name in self.own_files if ".ipynb" in name}
         sorter = Sorter({self.request.name, *self.members, *notebooks}, self.directory.knows)
-        uploads = sorter.sort([entry for entry in entries if entry.problem != UNSAFE])
-        if nameless := uploads.pop(Person(), None):
-            self._reject(nameless, "the name does not say whose it is")
-        self._match(self._less_teams(uploads))
+        self.owners.assign(sorter.sort([entry for entry in entries if entry.problem != UNSAFE]))
+        self.summary.unmatched += self.owners.unmatched
 
     def measure(self, download: Path) -> None:
         """The zips inside count towards the limits too, and before anything is written."""
@@ -104,24 +105,52 @@ class _Run:
             check_size(download, size, files)
 
     def apply(self) -> Summary:
-        request, summary = self.request, self.summary
-        extensions: deadlines.Extensions = {}
+        request, summary, directory = self.request, self.summary, self.directory
+        directory.dismiss(self.owners.spare_stand_ins())
+        given: deadlines.Extensions = {}
         if request.extensions:
-            extensions = deadlines.read_extensions(
-                request.extensions, self.course, request.name, summary.due, self.directory
+            given = deadlines.read_extensions(
+                request.extensions, self.course, request.name, summary.due, directory
             )
-            summary.extended = len({student for _, student in extensions})
-        self.directory.save(self.gradebook)
-        deadlines.record(self.gradebook, summary.due, extensions)
+            summary.extended = len({student for _, student in given})
+        directory.save(self.gradebook)
+        if revealed := self.owners.revealed:
+            self.folders.hand_over(revealed)
+            summary.revealed = sorted(revealed.values())
         with self.folders.receiving(self.uploads):
+            self._note_rows()
+            self._record_deadlines(given)
             for student, upload in sorted(self.uploads.items()):
-                time = self.times.get(student)
-                outcome = self.folders.store(student, upload, self._unpack(upload), time)
+                _, said = self.rows.get(student, (None, Progress()))
+                outcome = self.folders.store(student, upload, self._unpack(upload), said)
                 summary.outcomes[outcome].append(student)
+            self.folders.note_successors(self.uploads, directory.people)
         for assignment in self.members:
             self.gradebook.catch_up(assignment)
         summary.flagged |= self.folders.doubts(has_deadline=bool(summary.due)) | self._shadowed()
+        blind = set(filter(directory.is_stand_in, self.course.students(request.name)))
+        summary.flagged[STAND_INS] = sorted(blind)
+        directory.added[:] = [student for student in directory.added if student not in blind]
         return summary
+
+    def _note_rows(self) -> None:
+        for student, (person, said) in self.rows.items():
+            if not person.ticket or student not in self.directory.people:
+                continue
+            receipt = self.folders.receipts.get(student)
+            if not receipt or receipt.fits(person.ticket) or student in self.uploads:
+                self.folders.note(student, person, said)
+            else:
+                self.summary.flagged.setdefault(OTHER_ASSIGNMENT, []).append(student)
+
+    def _record_deadlines(self, given: deadlines.Extensions) -> None:
+        due, revealed = self.summary.due, self.owners.revealed
+        was = {
+            (name, revealed.get(s, s)): extra for (name, s), extra in self.moodles_before.items()
+        }
+        now = deadlines.from_moodle(self.folders.receipts, due)
+        deadlines.record(self.gradebook, due, given, was, now)
+        self.summary.own_deadlines = sorted({student for _, student in now})
 
     def _shadowed(self) -> dict[str, list[str]]:
         """Grading prefers a member's own folder to the group's, even when that is older."""
@@ -131,40 +160,6 @@ class _Run:
             if member != self.request.name
             and (students := [s for s in self.course.students(member) if s in self.uploads])
         }
-
-    def _less_teams(self, uploads: dict[Person, Upload]) -> dict[Person, Upload]:
-        """Give a Moodle group's upload to each of its members, and return the other uploads."""
-        others = {}
-        for person, upload in uploads.items():
-            if upload.kind == "moodle" and (team := self.teams.get(squash(person.name))):
-                self.uploads |= dict.fromkeys(team, upload)
-            else:
-                others[person] = upload
-        return others
-
-    def _match(self, uploads: dict[Person, Upload]) -> None:
-        # Any stray file looks like an id, so plain names only enrol a course's first class.
-        first_class = not self.directory.people and all(u.kind == "plain" for u in uploads.values())
-        matches = self.directory.match(uploads)
-        for person in matches.namesakes + matches.clashing:
-            self._reject(uploads[person], "more than one student or upload has this name or id")
-        for person, student in matches.found.items():
-            self.uploads[student] = uploads[person]
-            if person.lms_id:
-                self.directory.learn(student, person)
-        for person in matches.unknown:
-            upload = uploads[person]
-            if self.request.roster:
-                self._reject(upload, f"no such student in {self.request.roster.name}")
-            elif upload.kind != "plain":
-                self.uploads[self.directory.enrol(person)] = upload
-            elif first_class and upload.holds_work:
-                self.uploads[self.directory.enrol(Person(person.ids))] = upload
-            else:
-                self._reject(upload, "the course has no such student")
-
-    def _reject(self, upload: Upload, reason: str) -> None:
-        self.summary.unmatched += [f"{label!r}: {reason}" for label in sorted(upload.labels)]
 
     def _unpack(self, upload: Upload) -> Unpacked:
         return Unpacked(self.own_files).add(upload.latest(self.own_files))

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.gradebook import Gradebook
+from autograder.gradebook.receipts import Receipt
 from autograder.lms import roster
 from autograder.lms.sheets import Row, read_sheet, squash
 from autograder.lms.students import Directory
@@ -23,7 +24,7 @@ HEADERS = {role: roster.HEADERS[role] for role in (*roster.PLAIN_IDENTITY, "firs
 WAYS = ("due", "days", "hours", "extension")
 UNITS = ("weeks", "days", "hours", "minutes")
 DURATION = re.compile(r"(?P<amount>[\d.,+]+) ?(?P<unit>w|weeks?|d|days?|h|hours?|min|minutes?)?")
-LONGEST = timedelta(days=366)
+NONE, LONGEST = timedelta(), timedelta(days=366)
 
 Extensions = dict[tuple[str, str], timedelta]  # By assignment and student.
 
@@ -50,10 +51,38 @@ def read_extensions(
     return extensions
 
 
-def record(gradebook: Gradebook, due: dict[str, datetime], extensions: Extensions) -> None:
+def from_moodle(receipts: dict[str, Receipt], due: dict[str, datetime]) -> Extensions:
+    """Students' own deadlines, as the lengths of time that nbgrader stores.
+
+    A class deadline that nobody has in Moodle is a grace period, which no earlier date cuts short.
+    """
+    own = {student: receipt.due for student, receipt in receipts.items() if receipt.due}
+    dates = set(own.values())
+    return {
+        (name, student): date - moment
+        for name, moment in due.items()
+        for student, date in own.items()
+        if date > moment or (date < moment and moment in dates)
+    }
+
+
+def record(
+    gradebook: Gradebook,
+    due: dict[str, datetime],
+    given: Extensions,
+    was: Extensions,
+    now: Extensions,
+) -> None:
+    """`was` and `now` are Moodle's. Where the instructor has given one too, the longer counts."""
     for name, moment in due.items():
-        own = {student: extra for (of, student), extra in extensions.items() if of == name}
-        gradebook.set_deadline(name, moment, own)
+        stored, changes = gradebook.extensions(name), {}
+        for key in (key for key in given.keys() | was.keys() | now.keys() if key[0] == name):
+            current = stored.get(key[1])
+            ours = given.get(key, None if current == was.get(key) else current)
+            longest = max((each for each in (ours, now.get(key)) if each is not None), default=NONE)
+            if longest != (current or NONE):
+                changes[key[1]] = longest
+        gradebook.set_deadline(name, moment, changes)
 
 
 def _concerned(row: Row, course: Course, name: str) -> list[str]:
@@ -79,8 +108,8 @@ def _extra(row: Row, due: datetime, course: Course) -> timedelta:
     given = [way for way in WAYS if row[way]]
     if not given or (len(given) > 1 and given != ["days", "hours"]):
         raise row.error("give either a new deadline or a length of time (0 for no extension).")
-    extra = sum((_cell(row, way, due, course) for way in given), timedelta())
-    if not timedelta() <= extra <= LONGEST:
+    extra = sum((_cell(row, way, due, course) for way in given), NONE)
+    if not NONE <= extra <= LONGEST:
         raise row.error("an extension must end after the deadline, and within a year of it.")
     return extra
 

@@ -10,9 +10,9 @@ from autograder.gradebook import Gradebook
 from autograder.gradebook.standings import GroupStanding
 from autograder.lms import tables
 from autograder.lms.cells import to_csv
-from autograder.lms.filling import FillOptions, fill
+from autograder.lms.filling import FillOptions, fill, find_column
+from autograder.lms.placing import Placer
 from autograder.lms.roster import read_roster
-from autograder.lms.students import Directory
 
 UNFINISHED = {
     "ungraded": "No total until you run autograder grade",
@@ -52,7 +52,8 @@ def filled_sheet(
     course: Course, gradebook: Gradebook, name: str, sheet: Path, options: FillOptions
 ) -> Export:
     roster, marks = read_roster(sheet), tables.totals(course, gradebook, name)
-    filled = fill(roster, Directory(gradebook, marks), name, marks, options)
+    column = find_column(roster, name, options.column)
+    filled = fill(roster, column, Placer(gradebook, name, roster, marks), options)
     doubts = defaultdict(list)
     for one in (one for one in marks.values() if one.status == "marked"):
         for reason in one.attention:

@@ -1,7 +1,4 @@
-"""Filling in the instructor's own Canvas gradebook or Moodle worksheet.
-
-Only a finished mark is written. Every other cell stays as it was, which the LMS reads as no change.
-"""
+"""Filling in the instructor's own Canvas gradebook or Moodle worksheet."""
 
 import re
 from collections import defaultdict
@@ -9,21 +6,15 @@ from dataclasses import dataclass, field
 from math import isclose
 
 from autograder.errors import UserError
-from autograder.lms.cells import to_csv
-from autograder.lms.roster import Roster
+from autograder.lms.cells import Table, to_csv
+from autograder.lms.placing import Placer
+from autograder.lms.roster import Person, Roster
 from autograder.lms.sheets import Row, Sheet, squash
-from autograder.lms.students import Directory
-from autograder.lms.tables import Totals
 from autograder.text import number
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?) *\(\d+\) *", re.DOTALL)
-STATUSES = {
-    "missing": "Left as they were, with nothing handed in",
-    "not chosen": "Left as they were, having chosen another project",
-    "ungraded": "Left as they were, until you run autograder grade",
-    "held": "Left as they were, until a person has looked: see autograder attention",
-    "unmarked": "Left as they were, until their marking is finished",
-}
+CANVAS_IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+CLOSED = {"EX": "being excused", "N/A": "as Canvas shows N/A: not assigned, or still anonymous"}
 
 
 @dataclass(frozen=True)
@@ -40,41 +31,50 @@ class Filled:
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def fill(
-    roster: Roster, directory: Directory, name: str, marks: Totals, options: FillOptions
-) -> Filled:
-    """The sheet with the marks of `name` in its column. The rows of `roster` are changed."""
-    sheet, filled = roster.sheet, Filled()
-    column = _column(roster, name, options.column)
+def fill(roster: Roster, column: int, placer: Placer, options: FillOptions) -> Filled:
+    """The sheet with the marks in its `column`. The rows of `roster` are changed."""
+    sheet, filled, written = roster.sheet, Filled(), []
     canvas_points = _points_possible(sheet, column) if roster.kind == "canvas" else None
-    students = directory.match(person for person, _ in roster.people).found
-    if not marks.keys() & students.values():
-        raise UserError(f"No row of {sheet.name} matches a student. Is it this course's?")
     for person, row in roster.people:
-        if (one := marks.get(students.get(person, ""))) is None:
-            filled.remarks["Left as they were, matching no single student"].append(str(person))
-        elif one.status != "marked" and not (one.status == "missing" and options.missing_as_zero):
-            filled.remarks[STATUSES[one.status]].append(one.student)
-        elif row.cells[column].strip().upper() == "EX" or row["editable"].lower() == "no":
-            filled.remarks["Left as they were, being excused or locked"].append(one.student)
-        else:
-            maximum = row.number(row["maximum"]) if row["maximum"] else canvas_points
+        placed = placer.place(person, row, options.missing_as_zero)
+        locked = "being locked" if row["editable"].lower() == "no" else ""
+        if obstacle := CLOSED.get(row.cells[column].strip().upper()) or locked or placed.obstacle:
+            filled.remarks[f"Left as they were, {obstacle}"].append(placed.who)
+            continue
+        maximum, mark = row.number(row["maximum"]) if row["maximum"] else canvas_points, 0.0
+        if one := placed.standing:
             mark = one.total * _factor(sheet, one.points, maximum, options.scale)
-            if roster.kind == "moodle" and maximum and round(mark, 2) > maximum:
-                filled.remarks["Cut to the maximum, as Moodle takes no more"].append(one.student)
-                mark = maximum
-            row.cells[column] = number(mark).replace(".", "," if "," in row["maximum"] else ".")
-            filled.written += 1
-    listed = set(students.values())
-    if absent := [s for s, one in marks.items() if one.status != "missing" and s not in listed]:
-        filled.remarks[f"Handed in, but with no row in {sheet.name}"] = absent
-    # The instructor's comments go back into Moodle, where a guard before "- good" would show.
-    table = [sheet.header, *(row.cells for row in sheet.rows)]
-    filled.csv = to_csv(table, verbatim=sheet.columns.get("feedback"))
+        if roster.kind == "moodle" and maximum and round(mark, 2) > maximum:
+            filled.remarks["Cut to the maximum, as Moodle takes no more"].append(placed.who)
+            mark = maximum
+        row.cells[column] = number(mark).replace(".", "," if "," in row["maximum"] else ".")
+        written.append((person, row))
+    filled.written = len(written)
+    filled.remarks[f"Handed in, but with no row in {sheet.name}"] = placer.rowless
+    if roster.kind == "canvas":
+        filled.csv = to_csv(_for_canvas(sheet.header[column], canvas_points, column, written))
+    else:
+        # The instructor's comments go back into Moodle, where a guard before "- good" would show.
+        table = [sheet.header, *(row.cells for row in sheet.rows)]
+        filled.csv = to_csv(table, verbatim=sheet.columns.get("feedback"))
     return filled
 
 
-def _column(roster: Roster, name: str, asked: str | None) -> int:
+def _for_canvas(
+    title: str, points: float | None, column: int, written: list[tuple[Person, Row]]
+) -> Table:
+    """Only the new marks: Canvas takes any other cell, even a blank, over what it has by now."""
+    table = [[*CANVAS_IDENTITY, title]]
+    if points is not None:
+        table.append(["    Points Possible", "", "", "", "", number(points)])
+    for person, row in written:
+        name = row["student"] or f"{person.last}, {person.first}"
+        ids = person.lms_id, row["number"], row["login"]
+        table.append([name, *ids, row["section"], row.cells[column]])
+    return table
+
+
+def find_column(roster: Roster, name: str, asked: str | None) -> int:
     sheet = roster.sheet
     if roster.kind == "plain":
         raise UserError(

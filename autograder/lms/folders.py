@@ -1,10 +1,11 @@
 """Writing uploads into the submission folders without losing what was there."""
 
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, datetime
-from itertools import count
+from datetime import UTC
+from itertools import count, product
 from pathlib import Path, PurePosixPath
 from shutil import rmtree
 from typing import Literal
@@ -14,10 +15,13 @@ from autograder.files import ENVELOPE, TIMESTAMP_FILE, digest
 from autograder.gradebook import Gradebook
 from autograder.gradebook.receipts import Receipt
 from autograder.lms.archive import DAMAGE, WORK, Unpacked
+from autograder.lms.roster import PARTICIPANT, Person
 from autograder.lms.uploads import Upload
+from autograder.lms.worksheet import Progress
 from autograder.model import Files
 
 KEPT = ".collected"  # Stands where a student's id would, and is hidden from searches for one.
+STEPS = ("submitted", "autograded", "feedback")
 NO_WORK = "The upload holds no notebook or script."
 
 Arrival = Literal["new", "replaced", "unchanged", "older"]
@@ -48,16 +52,20 @@ class Folders:
         finally:
             self.gradebook.save_receipts(self.name, self.receipts)
 
-    def store(
-        self, student: str, upload: Upload, unpacked: Unpacked, time: datetime | None
-    ) -> Arrival:
+    def store(self, student: str, upload: Upload, unpacked: Unpacked, said: Progress) -> Arrival:
         folder, files = self._folder(student), _read(unpacked)
-        stamp = time.replace(tzinfo=UTC).isoformat() if time else ""
-        new = Receipt(
-            digest(sorted(files.items())), upload.version, stamp, upload.late, _problems(unpacked)
+        stamp = said.time.replace(tzinfo=UTC).isoformat() if said.time else ""
+        new = replace(
+            _addressed(self.receipts.get(student, Receipt()), upload, said),
+            digest=digest(sorted(files.items())),
+            version=upload.version,
+            time=stamp,
+            late=upload.late,
+            problems=_problems(unpacked),
+            unfinished=False,
         )
         old = self.receipts.get(student) if folder.exists() else None
-        if old and old.digest != new.digest and new.is_older_than(old):
+        if old and new.is_older_than(old):
             return "older"
         outcome: Arrival = "unchanged"
         if not old or old.digest != new.digest:
@@ -71,6 +79,48 @@ class Folders:
         new.time = stamp or (old.time if old else "")
         self.receipts[student] = new
         return outcome
+
+    def note(self, student: str, person: Person, said: Progress) -> None:
+        """Keep what a worksheet says of a student.
+
+        Only a worksheet can give an address: the number on an upload may be a group's, and
+        Moodle would take that for somebody else's.
+        """
+        receipt = self.receipts.get(student, Receipt())
+        self.receipts[student] = replace(
+            receipt, lms="moodle", ticket=person.ticket, address=_in_moodle(person), due=said.due
+        )
+
+    def note_successors(self, uploads: dict[str, Upload], people: dict[str, Person]) -> None:
+        """Canvas may file a group's next upload under another of its members."""
+        latest = {upload.sender: (student, upload) for student, upload in uploads.items()}
+        for student in self.receipts.keys() & people.keys() - uploads.keys():
+            receipt = self.receipts[student]
+            if receipt.sender in latest and not people[student].is_called(receipt.sender):
+                successor, upload = latest[receipt.sender]
+                if receipt.sender and upload.version > receipt.version:
+                    receipt.successor = successor
+
+    def hand_over(self, students: dict[str, str]) -> None:
+        """Give all that is each stand-in's to their student.
+
+        The folders go first, so that collecting again finishes what a killed command began.
+        """
+        course = self.course
+        for assignment in course.select(self.name):
+            self.gradebook.catch_up(assignment)
+        for stand_in, student in students.items():
+            for step, name in product(STEPS, (*course.assignments, *course.groups)):
+                source, target = (course.folder(step, name, each) for each in (stand_in, student))
+                if source.exists():
+                    if step == "submitted":
+                        _shelve(target, shelf(course, name) / student)
+                    rmtree(target, ignore_errors=True)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    source.rename(target)
+                    with suppress(OSError):  # It holds another assignment, or other students.
+                        source.parent.rmdir()
+        self.gradebook.hand_over(students)
 
     def doubts(self, has_deadline: bool) -> dict[str, list[str]]:
         """Whose upload needs a person's look, by reason."""
@@ -92,11 +142,36 @@ class Folders:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
-        if folder.exists():
-            (earlier := shelf(self.course, self.name) / student).mkdir(parents=True, exist_ok=True)
-            folder.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+        _shelve(folder, shelf(self.course, self.name) / student)
         folder.parent.mkdir(parents=True, exist_ok=True)
         draft.rename(folder)
+
+
+def _shelve(folder: Path, earlier: Path) -> None:
+    if folder.exists():
+        earlier.mkdir(parents=True, exist_ok=True)
+        folder.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+
+
+def _addressed(known: Receipt, upload: Upload, said: Progress) -> Receipt:
+    """What stays true of a student from one upload to the next, such as where feedback goes."""
+    ticket = upload.ticket or known.ticket
+    if upload.kind == "canvas":
+        return Receipt(lms="canvas", ticket=ticket, sender=upload.sender, address=upload.address)
+    if upload.kind == "plain":
+        return replace(known, draft=False)
+    known = known if ticket == known.ticket else Receipt()
+    # A group is always named, so a blind number is a student's even without a worksheet.
+    address = known.address or (_in_moodle(Person(lms_id=ticket)) if upload.is_blind else "")
+    draft = known.draft if said.draft is None else said.draft
+    sender = upload.sender if upload.is_shared else ""
+    return replace(known, lms="moodle", ticket=ticket, address=address, draft=draft, sender=sender)
+
+
+def _in_moodle(person: Person) -> str:
+    """Moodle splits this at each underscore, and goes by the number alone."""
+    name = " ".join(re.findall(r"[^\W_]+", person.name))[:60] or "Participant"
+    return f"{name}_{person.ticket.removeprefix(PARTICIPANT)}_assignsubmission_file"
 
 
 def _read(unpacked: Unpacked) -> Files:

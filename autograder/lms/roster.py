@@ -1,6 +1,7 @@
 """The people in a Canvas gradebook, a Moodle worksheet or a plain class list."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,13 +9,14 @@ from typing import Literal
 from autograder.errors import UserError
 from autograder.lms.sheets import Row, Sheet, read_sheet, squash
 
-PARTICIPANT = "participant-"  # Before the number that Moodle gives a student in one assignment.
+# How a ticket begins: the id that Moodle, or Canvas in blind marking, gives for one assignment.
+PARTICIPANT, ANONYMOUS = "participant-", "anon-"
 HEADERS = {
     "id": ("id", "student id"),
     "student": ("student",),
     "login": ("username", "SIS Login ID", "login", "login id", "netid"),
     "number": ("ID number", "SIS User ID", "student number", "Número de identificação"),
-    "lms_id": ("lms_user_id", "Canvas ID"),
+    "lms_id": ("lms_user_id", "Canvas ID", "canvas_user_id"),
     "email": ("email", "email address", "Endereço de email", "Adresse de courriel",
               "E-Mail-Adresse", "Dirección de correo"),
     "name": ("name", "full name", "student name", "Nome completo", "Nom complet",
@@ -25,7 +27,10 @@ HEADERS = {
     "group": ("group", "Grupo", "Groupe", "Gruppe"),
     "time": ("submitted", "submitted at", "timestamp", "Last modified (submission)",
              "Última modificação (envio)", "Dernière modification (travail remis)",
-             "Zuletzt geändert (Abgabe)", "Última modificación (entrega)"),
+             "Zuletzt geändert (Abgabe)", "Última modificación (entrega)",
+             "Última atualização (submissão)"),
+    "status": ("Status", "Statut", "Estado", "Estatus"),
+    "due": ("Due date", "Data de entrega", "Date limite", "Fälligkeitsdatum", "Fecha de entrega"),
     "participant": ("Identifier", "Identificador", "Identifiant"),
     "grade": ("Grade", "Nota", "Note", "Bewertung", "Calificación"),
     "maximum": ("Maximum grade", "Nota máxima", "Note maximale", "Bestwertung",
@@ -38,6 +43,7 @@ HEADERS = {
 }  # fmt: skip
 PLAIN_IDENTITY = ("id", "student", "login", "number", "email", "name", "last")
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+FAILED_FORMULA = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 WHOLE = re.compile(r"(\d+)[.,]0+")
 MOODLE_IDENTIFIER = re.compile(r"\D+?(\d+)")
 CANVAS_EXTRA_ROWS = ("", "pointspossible")
@@ -59,6 +65,34 @@ class Person:
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
 
+    @property
+    def spellings(self) -> set[str]:
+        return {squash(self.first + self.last), squash(self.last + self.first)} - {""}
+
+    @property
+    def canvas_id(self) -> str:
+        return self.lms_id if self.lms_id.isdigit() else ""
+
+    @property
+    def ticket(self) -> str:
+        return self.lms_id if self.lms_id.startswith((PARTICIPANT, ANONYMOUS)) else ""
+
+    @property
+    def is_blind(self) -> bool:
+        return bool(self.ticket) and not (self.ids or self.email or self.name)
+
+    @property
+    def is_garbled(self) -> bool:
+        """Whether a program has replaced letters that it lacked, or misread UTF-8: "ZoÃ«"."""
+        for misreading in ("cp1252", "latin-1", "mac-roman"):
+            with suppress(UnicodeError):
+                if self.name.encode(misreading).decode() != self.name:
+                    return True
+        return "?" in self.name or "\ufffd" in str(self)
+
+    def is_called(self, name: str) -> bool:
+        return squash(name) in self.spellings
+
     def __str__(self) -> str:
         handle = next(filter(None, (*self.ids, self.email, self.lms_id)), "")
         return f"{self.name} ({handle})" if self.name and handle else self.name or handle
@@ -73,8 +107,8 @@ class Roster:
 
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, HEADERS, (*PLAIN_IDENTITY, "participant"))
-    if (kind := _kind(sheet)) == "moodle" and "participant" not in sheet.columns:
-        sheet.columns["participant"] = sheet.columns.pop("id")
+    if (kind := _kind(sheet)) == "moodle":
+        _find_moodle_columns(sheet.columns)
     read = {"canvas": _canvas_person, "moodle": _moodle_person, "plain": plain_person}[kind]
     people = [(read(row), row) for row in sheet.rows if kind != "canvas" or _names_someone(row)]
     if not people:
@@ -113,6 +147,16 @@ def _kind(sheet: Sheet) -> Origin:
     return "moodle" if "participant" in roles or {"id", "grade", "maximum"} <= roles else "plain"
 
 
+def _find_moodle_columns(columns: dict[str, int]) -> None:
+    if "participant" not in columns:
+        columns["participant"] = columns.pop("id")
+    if "status" in columns and "due" not in columns:
+        # Overrides put three dates after the status. Translations of their titles keep changing.
+        opens, due, closes = (columns["status"] + step for step in (1, 2, 3))
+        if closes < columns.get("grade", 0) and {opens, due, closes}.isdisjoint(columns.values()):
+            columns["due"] = due
+
+
 def _has_canvas_ids(sheet: Sheet) -> bool:
     titled = sheet.header[sheet.columns["id"]]
     return squash(titled) == "id" and any(row["id"][:1].isdigit() for row in sheet.rows)
@@ -134,14 +178,19 @@ def _canvas_person(row: Row) -> Person:
 def _moodle_person(row: Row) -> Person:
     if not (number := MOODLE_IDENTIFIER.fullmatch(row["participant"])):
         raise row.error(f"{row['participant']!r} is not an identifier like 'Participant 123'.")
+    # In blind marking the name is "Participant 7", or for some staff "Participant 7 (Ada Sample)".
+    label, _, shown = row["name"].partition(" (")
+    name = shown.removesuffix(")") if squash(label) == squash(number[0]) else row["name"]
     ids = _ids(row, "login", "number")
-    return Person(ids, PARTICIPANT + number[1], row["email"], *split_name(row["name"]))
+    return Person(ids, PARTICIPANT + number[1], row["email"], *split_name(name))
 
 
 def _ids(row: Row, *roles: str) -> tuple[str, ...]:
     ids = [row[role] for role in roles if row[role]]
     if rounded := next(filter(ROUNDED.fullmatch, ids), None):
         raise row.error(f"a spreadsheet has rounded the id {rounded}. Format its column as text.")
+    if failed := next(filter(FAILED_FORMULA.fullmatch, ids), None):
+        raise row.error(f"a formula has left {failed} in place of an id.")
     return tuple(whole[1] if (whole := WHOLE.fullmatch(text)) else text for text in ids)
 
 

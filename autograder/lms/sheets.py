@@ -1,19 +1,16 @@
-"""CSV files as a learning management system writes them and as people save them again."""
+"""Tables as a learning management system writes them and as people save them again."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.lms.grids import Grid, is_workbook, read_tabs, read_text, split_text
 
-MAX_SHEET_MB = 20
 MAX_TITLE_ROWS = 20
 DELIMITERS = ",;\t|"
-WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
 NOT_DATA = re.compile(r"# .*|(grand )?totals?:?|average|[`=_-]{3,}", re.IGNORECASE)
 # Two digits at most after the mark: 1,000 and 1.000 mean different numbers in different places.
@@ -58,19 +55,23 @@ class Sheet:
 
 def read_sheet(path: Path, headers: Headers, needed: tuple[str, ...]) -> Sheet:
     """Read the table whose header has one of the `needed` roles, below any title rows."""
-    text = _text(path)
     roles = {squash(title): role for role, titles in headers.items() for title in titles}
-    candidates = [
-        (sum(squash(cell) in roles for cell in cells), -line, delimiter)
-        for delimiter in DELIMITERS
-        for line, cells in _top_rows(text, delimiter)
-        if any(roles.get(squash(cell)) in needed for cell in cells)
-    ]
-    if not candidates:
+    # Each tab of a workbook, or each way to split a text, may be the one with the header.
+    if is_workbook(path):
+        text, grids = None, read_tabs(path)
+    else:
+        top = (text := read_text(path)).split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]
+        grids = {d: [(n, line.split(d)) for n, line in enumerate(top, 1)] for d in DELIMITERS}
+    found = {key: best for key, grid in grids.items() if (best := _header(grid, roles, needed))}
+    if not found:
         titles = ", ".join(repr(headers[role][0]) for role in needed)
         raise UserError(f"{path.name} has no header row with any of the columns {titles}.")
-    _, line, delimiter = max(candidates, key=lambda candidate: candidate[:2])
-    (_, header), *body = (row for row in _rows(path.name, text, delimiter) if row[0] >= -line)
+    if text is None and len(found) > 1:
+        tabs = ", ".join(map(repr, found))
+        raise UserError(f"{path.name} lists students on the tabs {tabs}. Hide all but one.")
+    key = max(found, key=found.__getitem__)
+    grid = grids[key] if text is None else split_text(path.name, text, key)
+    (_, header), *body = (row for row in grid if row[0] >= -found[key][1])
     columns = _columns(path.name, header, roles)
     rows = [
         _fit(Row(f"{path.name}, line {number}", cells, columns), len(header))
@@ -80,35 +81,14 @@ def read_sheet(path: Path, headers: Headers, needed: tuple[str, ...]) -> Sheet:
     return Sheet(path.name, header, columns, rows)
 
 
-def _text(path: Path) -> str:
-    advice = 'Save it as "CSV UTF-8".'
-    if path.suffix.lower() in WORKBOOKS:
-        raise UserError(f"{path.name} is a workbook. {advice}")
-    if path.stat().st_size > MAX_SHEET_MB * 2**20:
-        raise UserError(f"{path.name} is larger than the limit of {MAX_SHEET_MB} MB.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path.name} is not UTF-8 text. {advice}") from error
-
-
-def _top_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS], 1):
-        yield number, line.split(delimiter)
-
-
-def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with the line on which it starts."""
-    csv.field_size_limit(MAX_SHEET_MB * 2**20)  # Moodle puts whole essays in a cell.
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{name}, line {line}: a quotation mark is out of place.") from error
+def _header(grid: Grid, roles: dict[str, str], needed: tuple[str, ...]) -> tuple[int, int] | None:
+    """The likeliest header's number of known titles, and its line negated, as earlier is better."""
+    candidates = (
+        (sum(squash(cell) in roles for cell in cells), -line)
+        for line, cells in grid[:MAX_TITLE_ROWS]
+        if any(roles.get(squash(cell)) in needed for cell in cells)
+    )
+    return max(candidates, default=None)
 
 
 def _columns(name: str, header: list[str], roles: dict[str, str]) -> dict[str, int]:

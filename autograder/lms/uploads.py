@@ -7,19 +7,26 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from autograder.lms.archive import WORK, Entry, named
-from autograder.lms.roster import PARTICIPANT, Origin, Person, split_name
+from autograder.lms.roster import ANONYMOUS, PARTICIPANT, Origin, Person, split_name
 from autograder.lms.sheets import squash
 
-MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)")
+MOODLE = re.compile(  # The default group has no number.
+    r"(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)"
+)
 CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_(?:(?P<version>\d{1,18})_)?(?P<file>[^/]+)"
 )
-CANVAS = re.compile(
-    r"(?P<name>[^\s/]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
+AFTER_NAME = (
+    r"(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
     r"(?:(?P<version>[1-9]\d{0,17})_|(?=(?:text|link)\.html$))(?P<file>[^/]+)"
 )
+CANVAS = re.compile(r"(?P<name>[^\s/]*?)" + AFTER_NAME)
+CANVAS_NUMBERED = re.compile(r"(?P<name>[^\s/]*?_\d+)" + AFTER_NAME)  # A group such as team_1.
+# What Canvas adds to a file's name when it is used again: a number, and in the end a UUID.
+UUID = re.compile(r"-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.|$)", re.IGNORECASE)
 RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
-BLIND = ("participant", "teilnehmer")  # How Moodle's stand-in for a name begins.
+BLIND = re.compile(r"(participante?|teilnehmer(in)?)\d*")  # What Moodle puts for a name.
+PACKED_WORK = (*WORK, ".zip")
 
 
 @dataclass
@@ -27,9 +34,13 @@ class Upload:
     """One person's files, under the names that they gave them."""
 
     kind: Origin
+    sender: str = ""  # The student's or the group's name, as the LMS wrote it.
+    ticket: str = ""
+    is_shared: bool = False  # A worksheet has shown it to be a group's.
     labels: set[str] = field(default_factory=set)  # Its names in the download, for messages.
     versions: list[tuple[int, Entry]] = field(default_factory=list)  # Canvas numbers its files.
     late: bool | None = None  # What the LMS says, where it says anything.
+    addresses: list[str] = field(default_factory=list)  # For Canvas's feedback, one for each file.
 
     @property
     def version(self) -> int:
@@ -37,7 +48,17 @@ class Upload:
 
     @property
     def holds_work(self) -> bool:
-        return any(entry.path.suffix.lower() in (*WORK, ".zip") for _, entry in self.versions)
+        return any(entry.path.suffix.lower() in PACKED_WORK for _, entry in self.versions)
+
+    @property
+    def is_blind(self) -> bool:
+        return bool(BLIND.fullmatch(squash(self.sender)))
+
+    @property
+    def address(self) -> str:
+        """Feedback takes the name of the file that it answers, which had best be a notebook's."""
+        by_kind = (a for kind in (".ipynb", ".zip", "") for a in self.addresses if a.endswith(kind))
+        return next(by_kind, "")
 
     def latest(self, expected: Collection[str]) -> list[Entry]:
         """The files, less those that a resubmission replaced: Canvas calls that hw-1.ipynb."""
@@ -45,35 +66,42 @@ class Upload:
             return [entry for _, entry in self.versions]
         families = defaultdict(list)
         for _, entry in sorted(self.versions, key=lambda pair: pair[0]):
-            name = entry.path.name
-            families[name if name in expected else RESUBMITTED.sub("", name)].append(entry)
+            name = UUID.sub("", entry.path.name)
+            family = name if name in expected else RESUBMITTED.sub("", name)
+            families[family].append(replace(entry, path=PurePosixPath(name)))
         return [e for name, family in families.items() for e in _newest(name, family, expected)]
 
 
 def _newest(name: str, family: list[Entry], expected: Collection[str]) -> list[Entry]:
     """part-1.csv and part-2.csv are two files, unless something shows that part.csv was meant."""
     by_name = {entry.path.name: entry for entry in family}
+    renamed = replace(family[-1], path=PurePosixPath(name))
     if name in expected or name in by_name or (len(by_name) == 1 and name.endswith(".py")):
-        return [replace(family[-1], path=PurePosixPath(name))]
+        return [renamed]
+    if len(by_name) == 1 and not name.endswith(PACKED_WORK):
+        return [family[-1], renamed]  # Nothing shows which of the two names the code opens.
     return list(by_name.values())
 
 
 @dataclass(frozen=True)
 class Sorter:
     titles: Collection[str]  # What the assignment and its notebooks are called.
-    is_student: Callable[[str], bool]
+    knows: Callable[[Person], bool]
 
     def sort(self, entries: list[Entry]) -> dict[Person, Upload]:
         """Files that name nobody come under the empty Person."""
         uploads: dict[Person, Upload] = {}
         for entry in self._unwrap(entries):
             kind, person, parts = self._identify(entry.path)
-            upload = uploads.setdefault(person, Upload(kind))
+            upload = uploads.setdefault(person, Upload(kind, parts.get("name", ""), person.ticket))
             upload.labels.add(entry.path.parts[0])
             own = named(parts["file"], entry.size, entry.read, entry.problem)
             upload.versions.append((int(parts.get("version") or 0), own))
             if kind == "canvas":
                 upload.late = bool(upload.late or parts["late"])
+            if parts.get("version"):
+                prefix = entry.path.name.removesuffix(parts["file"])
+                upload.addresses.append(f"{prefix}feedback{own.path.suffix.lower()}")
         return uploads
 
     def _unwrap(self, entries: list[Entry]) -> list[Entry]:
@@ -83,18 +111,21 @@ class Sorter:
             return entries
         top = paths[0].parts[0]
         holds_answers = any(len(p.parts) == 2 and p.stem in self.titles for p in paths)
-        if holds_answers or self.is_student(top) or MOODLE.fullmatch(str(paths[0])):
+        if holds_answers or self.knows(Person((top,))) or MOODLE.fullmatch(str(paths[0])):
             return entries
         return self._unwrap([replace(e, path=e.path.relative_to(top)) for e in entries])
 
     def _identify(self, path: PurePosixPath) -> tuple[Origin, Person, dict[str, str]]:
         if found := MOODLE.fullmatch(str(path)):
-            name = "" if squash(found["name"]).startswith(BLIND) else found["name"]
-            person = Person((), PARTICIPANT + found["id"], "", *split_name(name))
-            return "moodle", person, {"file": found["file"]}
+            name = "" if BLIND.fullmatch(squash(found["name"])) else found["name"]
+            ticket = PARTICIPANT + found["id"] if found["id"] else ""
+            return "moodle", Person((), ticket, "", *split_name(name)), found.groupdict()
         if found := CANVAS_ANONYMOUS.fullmatch(str(path)):
-            return "canvas", Person(lms_id=f"anon-{found['id']}"), found.groupdict()
-        if found := CANVAS.fullmatch(str(path)):
+            return "canvas", Person(lms_id=ANONYMOUS + found["id"]), found.groupdict()
+        if readings := [
+            f for form in (CANVAS, CANVAS_NUMBERED) if (f := form.fullmatch(str(path)))
+        ]:
+            found = max(readings, key=lambda reading: self.knows(Person(lms_id=reading["id"])))
             return "canvas", Person(lms_id=found["id"], last=found["name"]), found.groupdict()
         top, *inside = path.parts
         handle = self._handle(top if inside else path.stem)
@@ -103,7 +134,7 @@ class Sorter:
 
     def _handle(self, stem: str) -> str:
         """The part of a name such as ada_hw1 or "hw1 - ada" that says whose it is."""
-        if self.is_student(stem):
+        if self.knows(Person((stem,))):
             return stem
         for title in sorted(self.titles, key=len, reverse=True):
             word = rf"(^|[\s_-]+){re.escape(title)}([\s_-]+|$)"

@@ -42,6 +42,31 @@ Participant 13,Bo Sample,bo@example.edu,No submission,,10.00,Yes,-,-,
 """
 
 
+ON_TIME, LATE = "Thursday, 31 January 2030, 11:17 PM", "Friday, 1 February 2030, 9:05 AM"
+EXTENDED = "Saturday, 2 February 2030, 11:59 PM"
+DUE = ("--due", "2030-01-31 23:59")
+
+
+def participant(number, login="", name="", status="Submitted for grading", at=ON_TIME, **more):
+    """A row of a Moodle worksheet, which is blind without a login."""
+    who = {"Full name": name or f"{login.title()} Sample", "Email address": f"{login}@example.edu"}
+    return {
+        "Identifier": f"Participant {number}",
+        **(who if login else {}),
+        "Status": status,
+        **{title.replace("_", " "): cell for title, cell in more.items()},
+        **{"Grade": "", "Maximum grade": "10.00", "Last modified (submission)": at},
+    }
+
+
+def worksheet(*rows):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, max(rows, key=len))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
 def zipped(files):
     data = io.BytesIO()
     with ZipFile(data, "w", ZIP_DEFLATED) as archive:
@@ -113,6 +138,24 @@ class Classroom:
 
     def export(self, *arguments):
         """The rows written, by their first cell."""
+        return {next(iter(row.values())): row for row in self._written(*arguments)}
+
+    def filled(self, sheet, *options, name="hw"):
+        """The marks in the filled sheet, by login, else email, else participant number."""
+        marks = {}
+        for row in self._written(name, "--into", sheet, *options):
+            who = row.get("SIS Login ID") or row.get("Email address") or row.get("Identifier")
+            if who and (mark := row.get("Grade", list(row.values())[-1])):
+                marks[who.removesuffix("@example.edu").removeprefix("Participant ")] = mark
+        return marks
+
+    def extensions(self, name="hw"):
+        """In hours, by student."""
+        with self.gradebook() as book:
+            rows = book.assignment_submissions(name)
+            return {r.student_id: r.extension.total_seconds() / 3600 for r in rows if r.extension}
+
+    def _written(self, *arguments):
         self.said = self.run("export", *arguments, "-o", "out.csv")
         with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
-            return {next(iter(row.values())): row for row in csv.DictReader(file)}
+            return list(csv.DictReader(file))

@@ -5,9 +5,7 @@ from zipfile import ZipInfo
 import pytest
 
 from autograder.lms import archive
-from tests.lms.classroom import CANVAS, MOODLE, zipped
-
-DUE = ("--due", "2030-01-31 23:59")
+from tests.lms.classroom import CANVAS, DUE, MOODLE, participant, worksheet, zipped
 
 
 def test_canvas_names_lateness_accents_and_strangers(room):
@@ -35,6 +33,29 @@ def test_the_newest_resubmission_wins_but_numbered_files_stay(room):
     room.collect({f"sampleada_101_{name}": text for name, text in names.items()})
     kept = {"hw.ipynb": "new", "helper.py": "h", "part-1.csv": "1", "part-2.csv": "2"}
     assert room.submitted("101") == kept
+
+
+def test_a_much_used_name_is_still_the_students(room):
+    uuid = "0a1b2c3d-4e5f-4a6b-8c7d-9e0f1a2b3c4d"
+    names = {"5_hw-7.ipynb": "old", f"6_hw-{uuid}.ipynb": "new", f"7_lib-{uuid}.py": "l"}
+    names |= {f"8_week-1-{uuid}.csv": "w", "9_data-2.csv": "d"}
+    room.collect({f"sampleada_101_{name}": text for name, text in names.items()})
+    found = room.submitted("101")
+    wanted = {
+        "hw.ipynb": "new",
+        "lib.py": "l",
+        "week-1.csv": "w",
+        "data.csv": "d",
+        "data-2.csv": "d",
+    }
+    assert found.items() >= wanted.items()
+    assert "old" not in found.values()
+
+
+def test_a_number_in_a_canvas_groups_name_is_not_an_id(room):
+    room.enrol()
+    room.collect({"team_1_101_9001_hw.py": "a", "samplebo_103_9002_1_hw.py": "b"})
+    assert (room.submitted("ada"), room.submitted("bo")) == ({"hw.py": "a"}, {"1_hw.py": "b"})
 
 
 @pytest.mark.parametrize("layout", ["file/hw.ipynb", "file_/hw.ipynb", "file_hw.ipynb"])
@@ -69,6 +90,44 @@ def test_namesakes_are_never_guessed_or_merged(room):
     assert "more than one student" in room.collect(next_week, name="core", fails=True)
 
 
+def test_a_namesake_who_hands_in_later_replaces_nobodys_work(room):
+    for number in (1, 2):
+        room.collect({f"Ada Sample_{number}_assignsubmission_file/hw.py": str(number)})
+    assert [room.submitted(s)["hw.py"] for s in room.course.students("hw")] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["id,name\nas2,Ada Sample\n", "Identifier,Full name,Username\nParticipant 4,Ada Sample,as2\n"],
+)
+def test_an_id_outranks_a_name(room, second):
+    room.enrol("id,name,email\nas1,Ada Sample,as1@example.edu\n")
+    assert "New to the course:\n  as2" in room.enrol(second)
+
+
+def test_a_class_under_other_ids_is_not_enrolled_twice(room):
+    room.enrol("id,name\nS1,Ada Sample\nS2,Bo Sample\n")
+    said = room.run("collect", "hw", "--roster", room.write("canvas.csv", CANVAS), fails=True)
+    assert "line 4: Ada Sample (ada) has the name of S1 but another id" in said
+    room.enrol("id,login\nS1,ada\nS2,bo\n")
+    room.enrol(CANVAS)
+    assert room.export("hw").keys() == {"S1", "S2", "zoe"}
+
+
+def test_an_id_that_had_to_be_made_up_outranks_nothing(room):
+    room.collect({"Ada Sample_11_assignsubmission_file/hw.py": "a"})
+    room.enrol("id,name\n9001,Ada Sample\n")
+    room.write("inbox/9001.py", "b")
+    room.run("collect", "core", "inbox")
+    assert room.submitted("ada-sample", "core") == {"9001.py": "b"}
+
+
+def test_another_assignments_worksheet_dates_nothing(room):
+    files = {"Ada Sample_57_assignsubmission_file/hw.py": "a"}
+    said = room.collect(files, "--roster", room.write("sheet.csv", MOODLE), fails=True)
+    assert "not in sheet.csv, which may be another assignment's" in said
+
+
 def test_a_canvas_id_is_not_taken_for_someone_elses_student_number(room):
     room.enrol("id,name\n101,Bo Sample\nada,Ada Sample\n")
     room.collect({"sampleada_101_1_hw.py": "a"})
@@ -88,6 +147,19 @@ def test_a_moodle_groups_upload_reaches_its_members(room):
     files = {"Red_3_assignsubmission_file/hw.py": "r"}
     room.collect(files, "--roster", room.write("sheet.csv", sheet))
     assert room.course.students("hw") == ["ada", "bo"]
+
+
+def test_moodle_groups_that_look_alike_stay_apart(room):
+    groups = {"ada": "Lab 1.1", "bo": "Lab 11", "cy": "Default group", "di": "Twin", "ed": "Twin"}
+    rows = (participant(n, login, Group=groups[login]) for n, login in enumerate(groups, 1))
+    senders = ("Lab 1.1_2", "Lab 11_1", "Default group", "Twin_7", "Twin_8", "Gone_4")
+    files = {f"{sender}_assignsubmission_file/hw.py": sender for sender in senders}
+    said = room.collect(files, "--roster", room.write("sheet.csv", worksheet(*rows)))
+    found = {student: room.submitted(student)["hw.py"] for student in room.course.students("hw")}
+    assert found == {"ada": "Lab 1.1_2", "bo": "Lab 11_1", "cy": "Default group"}
+    assert said.count("more than one student, group or upload") == 2
+    del files["Twin_7_assignsubmission_file/hw.py"], files["Twin_8_assignsubmission_file/hw.py"]
+    assert room.collect(files).count("only the worksheet says who is in this group") == 3
 
 
 def test_a_plain_folder(room):

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.lms.classroom import MOODLE
+from tests.lms.classroom import CANVAS, DUE, EXTENDED, LATE, MOODLE, participant, worksheet
 
 
 @pytest.fixture
@@ -67,3 +67,63 @@ def test_an_extension_needs_a_deadline(room):
     room.enrol()
     options = "--extensions", room.write("more.csv", "student,days\nada,1\n")
     assert "--due" in room.run("collect", "hw", *options, fails=True)
+
+
+def test_an_extension_goes_by_any_id_that_a_roster_gave_and_never_by_name_against_one(room):
+    room.enrol(CANVAS)
+    options = "collect", "hw", *DUE, "--extensions"
+    stranger = room.write("more.csv", "id,name,days\n555,Ada Sample,1\n")
+    assert "no student Ada Sample (555)" in room.run(*options, stranger, fails=True)
+    room.run(*options, room.write("more.csv", "id,name,days\n7,Ada Sample,1\n"))
+    assert room.extensions() == {"ada": 24}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"status": f"Submitted for grading - Extension granted until: {EXTENDED}"},
+        {"status": f"Submitted - 2 hours 1 min late -  - Extension granted until: {EXTENDED} - -"},
+        {"status": "Remis - Prolongation accordée jusqu'au&nbsp;: samedi 2 février 2030, 23:59"},
+        {"status": "Keine Abgabe - Abgabeende verlängert bis: Samstag, 2. Februar 2030, 23:59"},
+        {"status": "Enviado - Plazo ampliado hasta: sábado, 2 de febrero de 2030, 23:59"},
+        {"status": f"Submitted - Extension granted until: {EXTENDED}", "Due_date": LATE},
+        {"status": "No submission - Assignment is overdue by: 3 days 1 hour", "Due_date": EXTENDED},
+        {"Ab": "", "Termin": EXTENDED, "Bis": "Sunday, 3 March 2030, 11:59 PM"},
+    ],
+)
+def test_moodles_own_deadlines_become_extensions(room, columns):
+    room.enrol(worksheet(participant(1, "ada", **columns), participant(2, "bo")))
+    assert "deadline of their own in Moodle:\n  ada" in room.run("collect", "hw", *DUE)
+    assert room.extensions() == {"ada": 48}
+
+
+def test_a_moodle_deadline_stays_put_and_the_longer_extension_counts(room):
+    def collect(*options, due):
+        rows = participant(1, "ada", Due_date=due), participant(2, "bo", Due_date=due)
+        room.run("collect", "hw", "--roster", room.write("sheet.csv", worksheet(*rows)), *options)
+        return room.extensions()
+
+    more = room.write("more.csv", "student,days\nada,1\nbo,3\n")
+    assert collect(*DUE, "--extensions", more, due=EXTENDED) == {"ada": 48, "bo": 72}
+    assert collect("--due", "2030-02-01 23:59", due=EXTENDED) == {"ada": 24, "bo": 72}
+    assert collect(due="") == {"bo": 72}
+
+
+@pytest.mark.parametrize(
+    ("due", "extensions"), [("2030-02-02 23:59", {"ada": -24}), ("2030-02-03 01:00", {})]
+)
+def test_an_earlier_override_counts_unless_the_deadline_gives_everyone_grace(room, due, extensions):
+    early = "Friday, 1 February 2030, 11:59 PM"
+    sheet = worksheet(
+        participant(1, "ada", Due_date=early), participant(2, "bo", Due_date=EXTENDED)
+    )
+    room.run("collect", "hw", "--roster", room.write("sheet.csv", sheet), "--due", due)
+    assert room.extensions() == extensions
+
+
+def test_an_unclear_moodle_deadline_changes_nothing(room):
+    sheet = room.write("sheet.csv", worksheet(participant(1, "ada", Due_date="02/03/2030 12:00")))
+    said = room.run("collect", "hw", "--roster", sheet, *DUE, fails=True)
+    assert "line 2: '02/03/2030 12:00' could be more than one date" in said
+    with room.gradebook() as book:
+        assert book.students == []

@@ -100,18 +100,17 @@ def test_a_group_has_one_column_and_an_unchosen_project_is_not_missing(room):
         **{"hw": "", "hw status": "missing"},
     }
     rows = room.export("report", "--into", "roster.csv")
-    assert column(rows, "Report (72)") == ["", "20.00", "15", "12.50", ""]
+    assert column(rows, "Report (72)") == ["20", "15"]
 
 
-@pytest.mark.parametrize(("options", "missing"), [((), ""), (("--missing-as-zero",), "0")])
-@pytest.mark.parametrize(("sheet", "title"), [(CANVAS, "HW (71)"), (MOODLE, "Grade")])
-def test_unmarked_work_is_never_a_zero(room, sheet, title, options, missing):
+@pytest.mark.parametrize(("options", "missing"), [((), {}), (("--missing-as-zero",), {"bo": "0"})])
+@pytest.mark.parametrize("sheet", [CANVAS, MOODLE])
+def test_unmarked_work_is_never_a_zero(room, sheet, options, missing):
     room.enrol(sheet)
     room.mark("ada", 5.5, 3)
     room.mark("zoe", 0)
     room.mark("visitor", 6, 4)
-    rows = room.export("hw", "--into", "roster.csv", *options)
-    assert column(rows, title)[-3:] == ["8.5", "", missing]
+    assert room.filled("roster.csv", *options) == {"ada": "8.5"} | missing
     assert "marking is finished:\n  zoe" in room.said
     assert "no row in roster.csv:\n  visitor" in room.said
 
@@ -122,6 +121,22 @@ def test_only_the_grade_changes_in_a_worksheet(room):
     room.run("export", "hw", "--into", "roster.csv")
     written = (room.root / "reports/hw-moodle.csv").read_text(encoding="utf-8-sig")
     assert written == MOODLE.replace("Submitted,,", "Submitted,7,", 1)
+
+
+@pytest.mark.parametrize("split_names", [False, True])
+def test_a_canvas_sheet_holds_nothing_that_could_undo_a_newer_mark(room, split_names):
+    sheet = CANVAS
+    if split_names:
+        sheet = "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Notes,HW (71),Quiz (5)\n"
+        sheet += "Points Possible,,,,,,,10,5\nSample,Ada,101,007,ada,One,,,4\nSample,Bo,103,,bo,Two,,2,\n"
+    room.enrol(sheet)
+    room.mark("ada", 6, 1)
+    assert room.run("export", "hw", "--into", "roster.csv", "-o", "-").splitlines()[:4] == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,HW (71)",
+        "    Points Possible,,,,,10",
+        '"Sample, Ada",101,007,ada,One,7',
+        "Left as they were, with nothing handed in:",
+    ]
 
 
 def test_a_translated_worksheet_keeps_its_decimal_comma_and_its_maximum(room):
@@ -140,8 +155,8 @@ def test_canvas_columns_are_chosen_not_guessed_and_excuses_stand(room):
     room.mark("ada", 6, 1)
     room.mark("bo", 1, 1)
     assert "'Week 1 (71)'" in room.run("export", "hw", "--into", "roster.csv", fails=True)
-    rows = room.export("hw", "--into", "roster.csv", "--column", "week 1")
-    assert column(rows, "Week 1 (71)")[-3:] == ["7", "", "EX"]
+    assert room.filled("roster.csv", "--column", "week 1") == {"ada": "7"}
+    assert "being excused:\n  bo" in room.said
 
 
 @pytest.mark.parametrize(
@@ -158,8 +173,7 @@ def test_a_gradebook_saved_again_gives_the_same_marks(room, resave):
     room.enrol(resave(CANVAS))
     room.collect({"sampleada_101_1_hw.py": "a"})
     room.mark("ada", 5.5, 3)
-    rows = room.export("hw", "--into", "roster.csv")
-    assert column(rows, "HW (71)")[-3:] == ["8.5", "", ""]
+    assert room.filled("roster.csv") == {"ada": "8.5"}
     assert room.export("hw").keys() == {"ada", "bo", "zoe"}
 
 

@@ -53,6 +53,7 @@ def upgrade() -> None:
     op.bulk_insert(table, results)
     table = op.create_table("autograder_receipt", _key("folder"), _key("student"), _text("content"))
     op.bulk_insert(table, list(_receipts(course)))
+    op.create_table("autograder_alias", _key("student"), _text("content"))
     op.create_table(
         "autograder_decision",
         sql.Column("id", sql.Integer, primary_key=True),

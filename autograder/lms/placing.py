@@ -1,0 +1,146 @@
+"""Which mark, if any, is true for each row of an LMS's sheet."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from autograder.errors import UserError
+from autograder.gradebook import Gradebook
+from autograder.gradebook.receipts import Receipt
+from autograder.gradebook.standings import GroupStanding, Standing
+from autograder.lms.roster import Person, Roster
+from autograder.lms.sheets import Row
+from autograder.lms.students import Directory
+from autograder.lms.tables import Totals
+from autograder.lms.worksheet import Progress, read_progress
+
+STATUSES = {
+    "missing": "with nothing handed in",
+    "not chosen": "having chosen another project",
+    "ungraded": "until you run autograder grade",
+    "held": "until a person has looked: see autograder attention",
+    "unmarked": "until their marking is finished",
+}
+NO_MATCH = "matching no single student"
+COLLECT_AGAIN = "collect a new download with this worksheet"
+BLIND = "until you collect again with the names revealed, as blind work may be theirs"
+
+
+@dataclass(frozen=True)
+class Placement:
+    who: str
+    standing: Standing | GroupStanding | None = None  # None for a zero, or if there is an obstacle.
+    obstacle: str = ""
+
+
+class Placer:
+    def __init__(self, gradebook: Gradebook, name: str, roster: Roster, marks: Totals) -> None:
+        self.roster, self.marks, self.zone = roster, marks, gradebook.course.zone
+        self.directory = directory = Directory(gradebook, name)
+        self.students = directory.match(person for person, _ in roster.people).found
+        self.authors = {
+            person: author
+            for person, _ in roster.people
+            if (author := directory.stand_in(person.ticket) or self.students.get(person, ""))
+            in marks
+        }
+        placed = set(self.authors.values())
+        self.rowless = [
+            s for s, one in marks.items() if one.status != "missing" and s not in placed
+        ]
+        if not self.authors:
+            is_blind = any(map(directory.is_stand_in, self.rowless))
+            raise UserError(
+                f"No row of {roster.sheet.name} matches a student. "
+                + ("Collect again with the names revealed." if is_blind else "Is it this course's?")
+            )
+        members = gradebook.course.select(name)
+        self.deadline = max(filter(None, map(gradebook.deadline, members)), default=None)
+        self.unclaimed = {  # The assignments in which blind work belongs to no row.
+            member
+            for student in filter(directory.is_stand_in, self.rowless)
+            for member, part in zip(members, _parts(marks[student]), strict=True)
+            if part.handed_in
+        }
+        self.members = members
+        self.team = self._canvas_team(gradebook, name)
+        # The deadlines of those whom a stand-in could be standing for.
+        self.idle_deadlines = {_due(one) for one in marks.values() if one.status == "missing"}
+
+    def place(self, person: Person, row: Row, missing_as_zero: bool) -> Placement:
+        progress = read_progress(self.roster.kind, row, self.zone)
+        one = self.marks.get(self.authors.get(person, ""))
+        who = one.student if one else str(person)
+        if one is None and not (person.is_blind and progress.handed_in is not None):
+            return Placement(who, obstacle=NO_MATCH)
+        if one is None or one.status == "missing":
+            return Placement(who, obstacle=self._against_zero(one, progress, missing_as_zero))
+        if obstacle := STATUSES.get(one.status) or self._against_mark(person, one, progress):
+            return Placement(who, obstacle=obstacle)
+        return Placement(who, one)
+
+    def _against_zero(
+        self, one: Standing | GroupStanding | None, progress: Progress, is_wanted: bool
+    ) -> str:
+        if progress.handed_in:
+            return f"as Moodle has work of theirs: {COLLECT_AGAIN}"
+        if self.unclaimed and progress.handed_in is None:
+            return BLIND
+        if self.team:
+            return f"as they may be in a group such as {self.team}, whose mark Canvas shares out"
+        if not is_wanted:
+            return STATUSES["missing"]
+        if one is None and not all(map(self.directory.is_stand_in, self.rowless)):
+            return "as work that has no row here may be theirs"
+        now = datetime.now(UTC).replace(tzinfo=None)
+        extended = _is_after(
+            max(self.deadline or now, now), progress.due, _due(one) if one else None
+        )
+        return "until their extension has run out" if self.deadline and extended else ""
+
+    def _against_mark(
+        self, person: Person, one: Standing | GroupStanding, progress: Progress
+    ) -> str:
+        """What the sheet knows that was not known when the work was collected."""
+        receipt = self.directory.receipts.get(one.student, Receipt())
+        if person.ticket and not receipt.fits(person.ticket):
+            return f"as their work came from another Moodle assignment: {COLLECT_AGAIN}"
+        if _is_after(receipt.moment, progress.time):
+            return f"as they have handed in again: {COLLECT_AGAIN}"
+        if progress.draft and not receipt.draft:
+            return f"as Moodle shows a draft: {COLLECT_AGAIN}"
+        if one.penalty and _is_after(_due(one), progress.due):
+            return f"as Moodle gives them a later deadline: {COLLECT_AGAIN}"
+        if not self.directory.is_stand_in(one.student):
+            parts = zip(self.members, _parts(one), strict=True)
+            lacking = {member for member, part in parts if not part.handed_in}
+            return BLIND if lacking & self.unclaimed else ""
+        named = None if person.is_blind else self.marks.get(self.students.get(person, ""))
+        if named and named.status != "missing":
+            return f"as they have work under their own name too: {COLLECT_AGAIN}"
+        deadlines = [_due(named)] if named else self.idle_deadlines
+        if one.penalty and _is_after(_due(one), *deadlines):
+            return "until you collect again with the names revealed, as an extension may be theirs"
+        return ""
+
+    def _canvas_team(self, gradebook: Gradebook, name: str) -> str:
+        """Canvas files a group's upload under the group's name and the id of just one member."""
+        for folder in dict.fromkeys([name, *self.members]) if self.roster.kind == "canvas" else ():
+            receipts = gradebook.receipts(folder)
+            for person, student in self.authors.items():
+                sender = receipts.get(student, Receipt()).sender
+                if sender and not person.is_called(sender):
+                    return sender
+        return ""
+
+
+def _parts(one: Standing | GroupStanding) -> list[Standing]:
+    return [one] if isinstance(one, Standing) else [one.parts[n] for n in one.group.members]
+
+
+def _due(one: Standing | GroupStanding) -> datetime | None:
+    return max((part.due for part in _parts(one) if part.due), default=None)
+
+
+def _is_after(moment: datetime | None, *others: datetime | None) -> bool:
+    """Whether any of `others` is. An unknown time is neither before nor after."""
+    return bool(moment and any(other and other > moment for other in others))
