@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 from autograder.course import Course
@@ -41,6 +42,9 @@ def read_extensions(
     if sheet.columns.keys().isdisjoint(WAYS):
         raise UserError(f"{sheet.name} needs a column called due, days, hours or extension.")
     extensions: Extensions = {}
+    for above, row in pairwise(sheet.rows):
+        if above["assignment"] and not row["assignment"]:  # As a merged cell is read.
+            raise row.error("name the assignment, or put the rows for every assignment first.")
     for row in sheet.rows:
         for assignment in _concerned(row, course, name):
             if assignment not in due:

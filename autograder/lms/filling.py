@@ -7,7 +7,7 @@ from math import isclose
 
 from autograder.errors import UserError
 from autograder.lms.cells import Table, to_csv
-from autograder.lms.placing import Placer
+from autograder.lms.placing import Placement, Placer
 from autograder.lms.roster import Person, Roster
 from autograder.lms.sheets import Row, Sheet, squash
 from autograder.text import number
@@ -37,8 +37,7 @@ def fill(roster: Roster, column: int, placer: Placer, options: FillOptions) -> F
     canvas_points = _points_possible(sheet, column) if roster.kind == "canvas" else None
     for person, row in roster.people:
         placed = placer.place(person, row, options.missing_as_zero)
-        locked = "being locked" if row["editable"].lower() == "no" else ""
-        if obstacle := CLOSED.get(row.cells[column].strip().upper()) or locked or placed.obstacle:
+        if obstacle := _why_kept(row, row.cells[column].strip(), placed):
             filled.remarks[f"Left as they were, {obstacle}"].append(placed.who)
             continue
         maximum, mark = row.number(row["maximum"]) if row["maximum"] else canvas_points, 0.0
@@ -58,6 +57,15 @@ def fill(roster: Roster, column: int, placer: Placer, options: FillOptions) -> F
         table = [sheet.header, *(row.cells for row in sheet.rows)]
         filled.csv = to_csv(table, verbatim=sheet.columns.get("feedback"))
     return filled
+
+
+def _why_kept(row: Row, cell: str, placed: Placement) -> str:
+    if row["editable"].lower() == "no":
+        return "being locked"
+    if obstacle := CLOSED.get(cell.upper()) or placed.obstacle:
+        return obstacle
+    is_marked = bool(cell.strip("0.,-"))
+    return "with nothing collected but a mark already" if is_marked and not placed.standing else ""
 
 
 def _for_canvas(

@@ -98,12 +98,16 @@ class Owners:
             self._reject(uploads[person], AMBIGUOUS)
         for person, student in matches.found.items():
             self.uploads[student] = uploads[person]
-            if person.lms_id and not person.is_blind and not directory.is_stand_in(student):
+            if person.lms_id and not (
+                person.is_blind or person.is_garbled or directory.is_stand_in(student)
+            ):
                 directory.learn(student, person)
         for person in matches.unknown:
             upload = uploads[person]
             if self.roster and not person.is_blind:
                 self._reject(upload, f"no such student in {self.roster.sheet.name}")
+            elif person.is_garbled:
+                self._reject(upload, "letters were lost from the name when it was zipped")
             elif upload.kind != "plain":
                 self.uploads[directory.enrol(person)] = upload
             elif first_class and upload.holds_work:

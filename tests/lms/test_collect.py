@@ -182,6 +182,12 @@ def test_a_zip_that_does_not_declare_its_utf8_names(room):
     assert room.submitted("101") == {"café.py": "a"}
 
 
+def test_a_name_that_a_zip_garbled_enrols_nobody(room):
+    data = zipped({"Zo? Sample_1_assignsubmission_file/hw.py": "z"}).replace(b"Zo?", b"Zo\x89")
+    said = room.run("collect", "hw", room.write("windows.zip", data), fails=True)
+    assert "letters were lost" in said
+
+
 def test_one_upload_feeds_a_group(room):
     room.collect({"sampleada_101_1_all.zip": zipped({"a.py": "a"})}, *DUE, name="report")
     assert room.submitted("101", "report") == {"a.py": "a"}

@@ -63,6 +63,13 @@ def test_one_unclear_row_changes_nothing(room, extend, row, cause):
         assert (book.find_assignment("hw").duedate, book.student_submissions("ada")) == (None, [])
 
 
+def test_a_blank_assignment_under_a_named_one_may_be_a_merged_cell(room, extend):
+    said = extend("assignment,student,days\ncore,ada,1\n,zoe,2\n", fails=True)
+    assert "line 3: name the assignment" in said
+    extend("assignment,student,days\n,zoe,2\ncore,ada,1\n")
+    assert room.extensions() == {"zoe": 48}
+
+
 def test_an_extension_needs_a_deadline(room):
     room.enrol()
     options = "--extensions", room.write("more.csv", "student,days\nada,1\n")

@@ -65,6 +65,11 @@ def test_no_zero_for_a_possible_member_of_a_canvas_group(room, options, sender, 
     assert list(room.filled("roster.csv", ZERO).values()) == ["10"] + ["0"] * zeros
 
 
+def test_a_zero_replaces_no_mark_given_in_the_lms(room):
+    room.enrol(CANVAS.replace("zoe,One,,", "zoe,One,7.00,").replace("bo,Two,,", "bo,Two,0.00,"))
+    assert room.filled("roster.csv", ZERO) == {"ada": "0", "bo": "0"}
+
+
 def test_a_canvas_groups_older_upload_cannot_overwrite_its_newer_mark(room):
     room.enrol()
     room.collect({"team1_101_1_hw.py": "old"})
