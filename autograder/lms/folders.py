@@ -107,7 +107,8 @@ class Folders:
         The folders go first, so that collecting again finishes what a killed command began.
         """
         course = self.course
-        for assignment in course.select(self.name):
+        group = course.group_of(self.name)  # A script handed in for one member may answer others.
+        for assignment in course.select(group.name if group else self.name):
             self.gradebook.catch_up(assignment)
         for stand_in, student in students.items():
             for step, name in product(STEPS, (*course.assignments, *course.groups)):

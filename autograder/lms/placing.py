@@ -53,7 +53,7 @@ class Placer:
                 f"No row of {roster.sheet.name} matches a student. "
                 + ("Collect again with the names revealed." if is_blind else "Is it this course's?")
             )
-        members = gradebook.course.select(name)
+        self.members = members = gradebook.course.select(name)
         self.deadline = max(filter(None, map(gradebook.deadline, members)), default=None)
         self.unclaimed = {  # The assignments in which blind work belongs to no row.
             member
@@ -61,7 +61,6 @@ class Placer:
             for member, part in zip(members, _parts(marks[student]), strict=True)
             if part.handed_in
         }
-        self.members = members
         self.team = self._canvas_team(gradebook, name)
         # The deadlines of those whom a stand-in could be standing for.
         self.idle_deadlines = {_due(one) for one in marks.values() if one.status == "missing"}
@@ -92,7 +91,7 @@ class Placer:
         if one is None and not all(map(self.directory.is_stand_in, self.rowless)):
             return "as work that has no row here may be theirs"
         now = datetime.now(UTC).replace(tzinfo=None)
-        extended = _is_after(
+        extended = _is_before(
             max(self.deadline or now, now), progress.due, _due(one) if one else None
         )
         return "until their extension has run out" if self.deadline and extended else ""
@@ -104,11 +103,11 @@ class Placer:
         receipt = self.directory.receipts.get(one.student, Receipt())
         if person.ticket and not receipt.fits(person.ticket):
             return f"as their work came from another Moodle assignment: {COLLECT_AGAIN}"
-        if _is_after(receipt.moment, progress.time):
+        if _is_before(receipt.moment, progress.time):
             return f"as they have handed in again: {COLLECT_AGAIN}"
         if progress.draft and not receipt.draft:
             return f"as Moodle shows a draft: {COLLECT_AGAIN}"
-        if one.penalty and _is_after(_due(one), progress.due):
+        if one.penalty and _is_before(_due(one), progress.due):
             return f"as Moodle gives them a later deadline: {COLLECT_AGAIN}"
         if not self.directory.is_stand_in(one.student):
             parts = zip(self.members, _parts(one), strict=True)
@@ -118,7 +117,7 @@ class Placer:
         if named and named.status != "missing":
             return f"as they have work under their own name too: {COLLECT_AGAIN}"
         deadlines = [_due(named)] if named else self.idle_deadlines
-        if one.penalty and _is_after(_due(one), *deadlines):
+        if one.penalty and _is_before(_due(one), *deadlines):
             return "until you collect again with the names revealed, as an extension may be theirs"
         return ""
 
@@ -141,6 +140,6 @@ def _due(one: Standing | GroupStanding) -> datetime | None:
     return max((part.due for part in _parts(one) if part.due), default=None)
 
 
-def _is_after(moment: datetime | None, *others: datetime | None) -> bool:
-    """Whether any of `others` is. An unknown time is neither before nor after."""
+def _is_before(moment: datetime | None, *others: datetime | None) -> bool:
+    """Before any of `others`. An unknown time is neither before nor after."""
     return bool(moment and any(other and other > moment for other in others))

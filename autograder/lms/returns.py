@@ -13,6 +13,10 @@ from autograder.gradebook.receipts import Receipt
 from autograder.model import Files, Json
 
 RENAME = b"<!-- Your feedback is a web page. To read it, end this file's name with .html -->\n"
+ABOVE_THE_PAGE = (
+    "# Your feedback is below. Do not run this cell, which would clear it.\n"
+    '# If colours, formulas or pictures are missing, use Jupyter\'s command "Trust Notebook".'
+)
 NO_ADDRESS = {
     "canvas": "Not in the archive, as Canvas attaches feedback only to an uploaded file",
     "moodle": "Not in the archive, until you collect with the grading worksheet as --roster",
@@ -91,8 +95,9 @@ def _as_notebook(pages: Files) -> bytes:
         for page in pages.values()
     ]
     cell: Json = {"cell_type": "code", "id": "feedback", "metadata": {}, "execution_count": None}
-    cell |= {"source": "# Your feedback is below. Running this cell clears it.", "outputs": outputs}
-    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    cell |= {"source": ABOVE_THE_PAGE, "outputs": outputs}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # Or Jupyter asks.
+    notebook = {"cells": [cell], "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook).encode()
 
 

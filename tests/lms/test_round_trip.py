@@ -5,6 +5,7 @@ Ada and Ada are namesakes, Bo has an extension, Cy is late, and Di hands in noth
 
 import io
 import re
+from unittest import mock
 from zipfile import ZipFile
 
 import nbformat
@@ -200,6 +201,40 @@ def test_a_penalty_is_not_written_while_an_extension_may_lift_it(room):
     assert room.filled("blind.csv") == room.filled(room.write("new.csv", worksheet(named))) == {}
     room.run("collect", "hw", "--roster", "new.csv")
     assert room.filled("blind.csv") == {"1": "10"}
+
+
+def test_an_interrupted_reveal_is_finished_by_the_next_collect(room):
+    room.collect({"Participant_1_assignsubmission_file/hw.ipynb": work("bo", 6)})
+    grade(room)
+    with room.gradebook() as book:
+        book.find_grade("more", "hw", "hw", "participant-1").manual_score = 2
+        book.find_comment("answer", "hw", "hw", "participant-1").manual_comment = "Nearly."
+        book.db.commit()
+    options = "collect", "hw", "--roster", room.write("sheet.csv", worksheet(participant(1, "bo")))
+    with mock.patch("autograder.gradebook.Gradebook.hand_over", side_effect=KeyboardInterrupt):
+        room.run(*options, fails=True)
+    assert room.filled("sheet.csv", ZERO) == {}
+    room.run(*options)
+    row = room.export("hw")["bo"]
+    assert (row["total"], row["comments"]) == ("8", "answer: Nearly.")
+    assert "0 graded, 1 up to date" in grade(room)
+
+
+def test_a_groups_pages_go_back_together(room):
+    for name in ("core", "left", "right"):
+        for step in ("source", "release"):
+            room.write(
+                f"{step}/{name}/{name}.ipynb", (room.root / step / "hw/hw.ipynb").read_text()
+            )
+    files = {f"Participant_1_assignsubmission_file/{n}.ipynb": work(n) for n in ("core", "left")}
+    room.collect(files, name="report")
+    room.run("grade", "core", "--unconfined", "--jobs", "1")
+    room.run("grade", "left", "--unconfined", "--jobs", "1")
+    room.run("feedback", "report", "--zip")
+    with ZipFile(room.root / "reports/report-feedback-moodle.zip") as packed:
+        sent = {name: author(packed.read(name)) for name in packed.namelist()}
+    prefix = "Participant_1_assignsubmission_file"
+    assert sent == {f"{prefix}_{name}-feedback.html": name for name in ("core", "left")}
 
 
 def test_canvas_feedback_is_of_the_kind_that_canvas_will_call_it(room):
