@@ -17,6 +17,7 @@ ABOVE_THE_PAGE = (
     "# Your feedback is below. Do not run this cell, which would clear it.\n"
     '# If colours, formulas or pictures are missing, use Jupyter\'s command "Trust Notebook".'
 )
+EXPOSED = "Not in the archive, as Canvas would show each one's own marks to their whole group"
 NO_ADDRESS = {
     "canvas": "Not in the archive, as Canvas attaches feedback only to an uploaded file",
     "moodle": "Not in the archive, until you collect with the grading worksheet as --roster",
@@ -37,9 +38,12 @@ def write_archives(gradebook: Gradebook, name: str, pages: list[Path]) -> Return
     group = course.group_of(name)
     receipts = gradebook.receipts(name) or (gradebook.receipts(group.name) if group else {})
     own = _by_student(gradebook, name, pages)
+    exposed = _marked_apart_in_groups(receipts)
     for student in own:
         receipt = receipts.get(student, Receipt())
-        if receipt.address:
+        if student in exposed:
+            returns.remarks[EXPOSED].append(student)
+        elif receipt.address:
             returns.students[receipt.lms].append(student)
         else:
             returns.remarks[NO_ADDRESS[receipt.lms]].append(student)
@@ -56,6 +60,14 @@ def write_archives(gradebook: Gradebook, name: str, pages: list[Path]) -> Return
                     archive.writestr(entry, content)
         draft.replace(path)
     return returns
+
+
+def _marked_apart_in_groups(receipts: dict[str, Receipt]) -> set[str]:
+    """Canvas gives such members one and the same file, each under their own name."""
+    senders = defaultdict(set)
+    for each in receipts.values():
+        senders[each.version, each.digest].add(each.sender)
+    return {s for s, r in receipts.items() if r.version and len(senders[r.version, r.digest]) > 1}
 
 
 def _by_student(gradebook: Gradebook, name: str, pages: list[Path]) -> dict[str, dict[str, Path]]:

@@ -261,6 +261,14 @@ def test_a_moodle_groups_number_never_addresses_feedback(room, then_blind):
     assert not list(room.root.rglob("*feedback*.zip"))
 
 
+def test_members_whom_canvas_marks_apart_are_not_shown_each_others_pages(room):
+    files = dict.fromkeys(["samplebo_103_1_hw.ipynb", "samplecy_104_1_hw.ipynb"], work("both"))
+    room.collect(files | {"sampleada_101_2_hw.ipynb": work("both")})
+    grade(room)
+    assert in_canvas(room) == {"101/2": "both"}
+    assert "their whole group:\n  bo, cy" in room.said
+
+
 def test_an_outdated_page_is_not_sent(room):
     files = {"sampleada_101_1_hw.ipynb": work("ada"), "samplebo_103_2_hw.ipynb": work("bo")}
     room.collect(files)
