@@ -1,8 +1,10 @@
 """An assignment as plain data, which travels to the processes that grade it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
 
-from autograder.model import Files, Limits
+from autograder.baseline import Baseline
+from autograder.model import Files, Limits, Wordings
 from autograder.notebooks import Master
 
 
@@ -20,6 +22,16 @@ class Assignment:
     confined: bool = True
     readable: tuple[str, ...] = ()  # Folders outside Python that student code may read.
     neighbours: frozenset[str] = frozenset()  # Names that only the rest of its group defines.
+    neighbour_notebooks: frozenset[str] = frozenset()  # The files of the rest of its group.
     draw: bool = True  # The audit saves the time of rendering figures,
     stop_early: bool = False  # and of the tests after one that fails.
     secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
+    private: tuple[str, ...] = ()  # Folders and files that no honest answer reaches for.
+    execute: bool = True  # False keeps the saved outputs, and leaves every test to a marker.
+    wordings: Wordings = field(default_factory=dict)  # Any of them may be in a student's copy.
+    baseline: Baseline = field(default_factory=Baseline)
+    edition: str = field(default_factory=token_hex)  # Copies made by `replace` share it.
+
+    def with_baseline(self, baseline: Baseline) -> "Assignment":
+        files = {name: data for name, data in self.files.items() if name not in baseline.outputs}
+        return replace(self, baseline=baseline, files=files)

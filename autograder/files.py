@@ -16,6 +16,7 @@ MANIFEST_FILE = ".autograder.json"  # Beside a release, for `autograder check`.
 TIMESTAMP_FILE = "timestamp.txt"
 SECRET_FILE = "submission_secret.txt"  # By which nbgrader's exchange returns feedback.
 ENVELOPE = (TIMESTAMP_FILE, SECRET_FILE)  # In a submission's folder, but no part of the work.
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 # What systems and tools leave among a student's files.
 LITTER = (
     *("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", ".Trash*"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from autograder.baseline import Baseline
 from autograder.reasons import Reason
 
 Json = dict[str, Any]
@@ -29,7 +30,7 @@ class Submission:
     files: Files
     reasons: tuple[Reason, ...] = ()  # Why some of it could not be taken in.
     optional: bool = False  # An upload for a whole group, which need not answer this assignment.
-    wordings: Wordings = field(default_factory=dict)  # Any of them may be in the student's copy.
+    is_model: bool = False  # It has no files, and asks for the model run.
 
 
 Status = Literal[
@@ -86,6 +87,8 @@ class Result:
     notebooks: tuple[NotebookResult, ...]
     executed: dict[str, Json] = field(default_factory=dict)
     absent: bool = False  # An optional submission held nothing for this assignment.
+    pictures: Files = field(default_factory=dict)  # Those that its Markdown links to, by link.
+    baseline: Baseline | None = None  # Of the model run.
 
     @property
     def marks(self) -> list[Mark]:

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -12,10 +13,17 @@ from typing import Any, Literal
 from autograder import syntax
 from autograder.errors import UserError
 from autograder.model import Json
+from autograder.text import squeezed
 
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
 _SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
 SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
+# By its text, so that a slip in one hidden region cannot send them all into the sandbox.
+_JUDGE = re.compile(
+    r"^\s*(?:(?:from|import)\s+autograder\.judge\b|from\s+autograder\s+import[\s\w,(]*\bjudge\b)",
+    re.MULTILINE,
+)
+_UNWRITTEN = re.compile(r"\s*(#.*|pass|\.\.\.|return( None)?|raise NotImplementedError.*)?")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _DECORATION = re.compile(r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\(optional\))")
@@ -42,6 +50,12 @@ def parse_notebook(content: bytes, path: Path | str) -> Json:
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path} is not a notebook in format 4: {error}") from error
     return notebook
+
+
+def write_notebook(path: Path, notebook: Json) -> None:
+    """As Jupyter would save it."""
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
+    path.write_text(text + "\n", encoding="utf-8")
 
 
 def grading_of(cell: Json) -> Json:
@@ -122,6 +136,22 @@ class Slot:
         return HIDDEN.sub("", self.source).rstrip("\n")
 
     @cached_property
+    def has_model(self) -> bool:
+        """Whether this answer cell holds an answer, and not only a place for one."""
+        written = "".join(region for _, region in SOLUTION.findall(self.source)) or self.source
+        is_stub = squeezed(self.source) == squeezed(self.stub)
+        return not is_stub and not all(map(_UNWRITTEN.fullmatch, written.splitlines()))
+
+    @cached_property
+    def secret_prose(self) -> str:
+        """The Markdown that only markers may see."""
+        if self.kind == "code":
+            return ""
+        regions = "".join(text for _, text in SOLUTION.findall(self.source))
+        model = (regions or self.source) if self.role == "answer" else ""
+        return model + "".join(_SCHEME.findall(self.source))
+
+    @cached_property
     def defines(self) -> frozenset[str]:
         return syntax.names_in(self.visible).defines if self.kind == "code" else frozenset()
 
@@ -132,15 +162,13 @@ class Master:
     def __init__(self, name: str, source: Json, release: Json | None = None) -> None:
         self.name, self.source, self.release = name, source, release or {"cells": []}
         self.metadata: Json = source["metadata"]
-        released = {_identity(cell): cell for cell in self.release["cells"]}
-        self.slots = [
-            Slot(position, cell, released.get(_identity(cell)))
-            for position, cell in enumerate(source["cells"])
-        ]
+        self.language = str(self.metadata.get("kernelspec", {}).get("language", "python")).lower()
+        pairs = _beside_release(source["cells"], self.release["cells"])
+        self.slots = [Slot(position, *pair) for position, pair in enumerate(pairs)]
         self.answers = [slot for slot in self.slots if slot.role == "answer"]
         self.graded = [slot for slot in self.slots if slot.points is not None]
         self.hidden_imports = {m for s in self.slots for m in syntax.imported_modules(s.hidden)}
-        self.judged = "autograder.judge" in self.hidden_imports
+        self.judged = any(_JUDGE.search(slot.hidden) for slot in self.slots)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Master, (self.name, self.source, self.release)
@@ -216,8 +244,31 @@ class Master:
         return {module for module in modules if module.partition(".")[0] != "solutions"}
 
 
-def _identity(cell: Json) -> Any:
-    return grading_of(cell).get("grade_id") or (cell.get("id"), cell.get("id") or cell["source"])
+def _has_role(cell: Json) -> bool:
+    return any(grading_of(cell).get(flag) for flag in ("grade", "solution", "locked", "task"))
+
+
+def _beside_release(source: list[Json], release: list[Json]) -> list[tuple[Json, Json | None]]:
+    """Each cell with its released version, if it has one.
+
+    Cells with no role count as they were handed out, since the source's may be scratch cells.
+    """
+    released = {_identity(cell): cell for cell in release}
+    pairs: list[tuple[Json, Json | None]] = []
+    now, then = list(map(_identity, source)), list(map(_identity, release))
+    for kind, start, end, first, last in SequenceMatcher(None, now, then, False).get_opcodes():
+        if kind == "equal":
+            same = zip(source[start:end], release[first:last], strict=True)
+            pairs += [(cell if _has_role(cell) else out, out) for cell, out in same]
+        else:
+            pairs += [(out, out) for out in release[first:last] if not _has_role(out)]
+            kept = (cell for cell in source[start:end] if _has_role(cell) or not release)
+            pairs += [(cell, released.get(_identity(cell))) for cell in kept]
+    return pairs
+
+
+def _identity(cell: Json) -> str:
+    return str(grading_of(cell).get("grade_id") or cell.get("id") or cell["source"])
 
 
 def _unreleased(cell: Json) -> Json:

@@ -9,6 +9,7 @@ class Stake(Enum):
 
     NOTHING = auto()
     UNDECIDED_TESTS = auto()
+    UNMARKED_ANSWERS = auto()
     LOST_TESTS = auto()
     LOST_MARKS = auto()
     EVERY_MARK = auto()
@@ -31,11 +32,19 @@ CAUSES = {
     "several_versions": Cause(Stake.EVERY_MARK, "You handed in more than one version."),
     "file_not_read": Cause(Stake.LOST_MARKS, "Part of what you handed in could not be read."),
     "guessed_order": Cause(Stake.LOST_TESTS),
-    "notebook_missing": Cause(Stake.NOTHING, "One of the notebooks was not handed in."),
+    "other_assignment": Cause(Stake.LOST_MARKS, "Your notebook seems to be another assignment's."),
+    "answer_elsewhere": Cause(Stake.UNMARKED_ANSWERS, "A marker will look at your other files."),
+    "refused": Cause(
+        Stake.UNDECIDED_TESTS, "Your code needs something that grading does not allow."
+    ),
+    "tampering": Cause(Stake.UNDECIDED_TESTS),
+    "reached_for_secrets": Cause(Stake.NOTHING),
+    "notebook_missing": Cause(Stake.NOTHING, "This notebook was not handed in."),
     "missing_module": Cause(Stake.LOST_TESTS, "Your code imports a module that we lack.", True),
     "killed": Cause(Stake.LOST_TESTS, _TESTS, may_pass=True),
     "broken_setup": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),
     "broken_test": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),
+    "not_run": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),
     "undecided_test": Cause(Stake.UNDECIDED_TESTS, _TESTS),
     "grader_failed": Cause(Stake.EVERY_MARK, _TESTS, may_pass=True),
     "time_unknown": Cause(Stake.PENALTY, _TIME),

@@ -10,8 +10,10 @@ from statistics import mean
 from autograder.assignment import Assignment
 from autograder.files import write_files
 from autograder.notebooks import read_notebook
-from autograder.sandbox.guest.shell import CellRunner, Shell, outputs
+from autograder.sandbox.guest.runner import CellRunner
+from autograder.sandbox.guest.shell import Shell, outputs
 from autograder.sandbox.host.launcher import SINGLE_THREADED
+from autograder.sandbox.step import Step
 from benchmarks.classroom import REPOSITORY, Classroom
 from benchmarks.tables import CORES, Unmeasured
 
@@ -44,7 +46,7 @@ def _run(runner: CellRunner, notebook: Path) -> tuple[float, list[BaseException]
     ]
     outputs.clear()
     start = time.perf_counter()
-    errors = [runner.run(cell, None, lambda _: None, flush=True) for cell in cells]
+    errors = [runner.run(Step(cell), lambda _: None) for cell in cells]
     return time.perf_counter() - start, list(filter(None, errors))
 
 

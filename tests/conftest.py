@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from autograder.grading.pool import LocalGraders
 from tests.support.courses import ScratchCourse
 
 # The suite runs one process on each core.
@@ -29,3 +30,11 @@ def plain_course(released, tmp_path):
 @pytest.fixture
 def judged_course(released, tmp_path):
     return released["judged"].copy(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def graders():
+    from tests.support.office import WarmGraders  # It imports nbgrader, which is slow.
+
+    yield (warm := WarmGraders(1))
+    LocalGraders.close(warm)

@@ -15,7 +15,7 @@ from autograder.authoring.catalogue import Catalogue, read_catalogue
 from autograder.authoring.mutations import mutations
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
-from autograder.grading.pool import Graders, in_parallel
+from autograder.grading.pool import Graders, in_parallel, run_the_model
 from autograder.model import Files, Finding, Mark, Result, Submission
 
 # Many mutations never end. A cell of one may take this many times as long as the model notebook.
@@ -44,6 +44,7 @@ class Auditor:
         self.course, self.graders = course, graders
         self.assignment = replace(assignment, draw=False)
         graders.prepare(self.assignment, graders.slots)
+        self.assignment = self.assignment.with_baseline(run_the_model(assignment, graders))
         self.masters = assignment.masters
         self.model = samples.model_answers(assignment)
         self.catalogue: Catalogue = read_catalogue(course, assignment.name)

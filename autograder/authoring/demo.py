@@ -14,6 +14,12 @@ from autograder.files import remove_tree, write_files
 from autograder.model import Files
 
 _MARKER = ".demo"
+_JSON_SETTINGS = """
+import json
+from traitlets.config import Config
+
+get_config().merge(Config(json.loads({text!r})))
+"""
 _SCRATCH_SETTINGS = """
 # The demo never touches the real course, wherever that keeps its files.
 c = get_config()
@@ -39,6 +45,8 @@ def scratch_copy(course: Course, folder: Path) -> Course:
         shutil.copytree(course.root / "solutions", folder / "solutions")
     config = course.root / CONFIG_FILE
     original = config.read_text(encoding="utf-8") if config.exists() else ""
+    if (more := config.with_suffix(".json")).exists():
+        original += _JSON_SETTINGS.format(text=more.read_text(encoding="utf-8"))
     settings = original + _SCRATCH_SETTINGS.format(root=str(folder))
     (folder / CONFIG_FILE).write_text(settings, encoding="utf-8")
     return Course.load(folder)

@@ -11,10 +11,10 @@ from packaging.version import Version
 from autograder import syntax
 from autograder.authoring.wheel import own_wheel, zipped
 from autograder.course import Course, datasets
-from autograder.course.assignments import neighbours, source_files, source_notebooks
+from autograder.course.assignments import neighbours, read_masters, source_files
 from autograder.files import MANIFEST_FILE, checksum, walk
 from autograder.model import Files
-from autograder.notebooks import Master, read_notebook
+from autograder.notebooks import Master
 from autograder.rehearsal.manifest import Manifest, ManifestEntry
 
 _INSTRUCTIONS = """\
@@ -30,8 +30,7 @@ _installed_modules = cache(metadata.packages_distributions)
 def hand_out(course: Course, assignment: str) -> Path:
     """Add the manifest for `autograder check` to the release, and zip the two."""
     folder = course.folder("release", assignment)
-    sources = source_notebooks(course, assignment)
-    masters = [Master(p.stem, read_notebook(p), read_notebook(folder / p.name)) for p in sources]
+    masters = read_masters(course, assignment)
     (folder / MANIFEST_FILE).write_bytes(_manifest(course, assignment, masters).dumps())
     files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
     files |= _setup_files(masters, files)
@@ -44,7 +43,8 @@ def hand_out(course: Course, assignment: str) -> Path:
 
 def _manifest(course: Course, assignment: str, masters: list[Master]) -> Manifest:
     editable = course.editable(assignment)
-    files = source_files(course, assignment)
+    folder, beside = course.folder("release", assignment), source_files(course, assignment)
+    files = {name: content for name, content in beside.items() if (folder / name).exists()}
     return Manifest(
         notebooks=[_entry(master) for master in masters],
         cpu_seconds=course.limits.cpu_seconds,

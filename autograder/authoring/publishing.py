@@ -16,8 +16,9 @@ def publish(course: Course, names: list[str], with_gradebook: bool = True) -> It
         for name in names:
             if with_gradebook:
                 gradebook.remember_release(name)
-            folder, archive = release(course, name), hand_out(course, name)
+            (folder, made), archive = release(course, name), hand_out(course, name)
             yield f"Released {os.path.relpath(folder)} and {os.path.relpath(archive)}"
+            yield from (f"Left out {file}, which the model answer makes." for file in made)
             if with_gradebook:
                 masters = [with_autotests(course, name, m) for m in read_masters(course, name)]
                 yield from gradebook.reconcile(name, masters)

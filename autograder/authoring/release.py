@@ -4,25 +4,25 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from traitlets.utils.importstring import import_item
-
 from autograder.authoring import review
+from autograder.authoring.leftovers import model_outputs
 from autograder.course import Course, datasets, stages
-from autograder.course.assignments import source_files, source_notebooks
+from autograder.course.assignments import read_source, source_files, source_notebooks
 from autograder.errors import UserError
 from autograder.files import write_files
 from autograder.model import Files
-from autograder.notebooks import Master, read_notebook
+from autograder.notebooks import Master
 from autograder.quick_import import nbgrader_ready
 
 with nbgrader_ready():
     import nbformat
-    from nbgrader.converters import GenerateAssignment
-    from nbgrader.preprocessors import SaveCells
 
 
-def release(course: Course, assignment: str) -> Path:
-    files = source_files(course, assignment) | _notebooks(course, assignment)
+def release(course: Course, assignment: str) -> tuple[Path, list[str]]:
+    """Returns the folder, and the files that were left out because the model answer makes them."""
+    notebooks, beside = _notebooks(course, assignment), source_files(course, assignment)
+    made = sorted(model_outputs(course, assignment)) if beside else []
+    files = {name: content for name, content in beside.items() if name not in made} | notebooks
     folder = course.folder("release", assignment)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".new-") as scratch:
@@ -33,7 +33,7 @@ def release(course: Course, assignment: str) -> Path:
         if folder.exists():
             folder.rename(Path(scratch, "old"))
         new.rename(folder)
-    return folder
+    return folder, made
 
 
 def outdated(course: Course, assignment: str) -> list[Path]:
@@ -45,17 +45,11 @@ def outdated(course: Course, assignment: str) -> list[Path]:
 
 
 def _notebooks(course: Course, assignment: str) -> Files:
-    configured = course.setting(
-        "GenerateAssignment.preprocessors", GenerateAssignment.preprocessors.default()
-    )
-    classes = [import_item(stage) if isinstance(stage, str) else stage for stage in configured]
-    # Unlike SaveCells, `reconcile` can add and remove cells after work has been graded.
-    steps = [stage for stage in classes if stage is not SaveCells]
     notebooks = {}
     for path in source_notebooks(course, assignment):
-        source = read_notebook(path)
+        source = read_source(course, path)
         if faults := list(review.faults(Master(path.stem, source))):
             raise UserError(f"{path}: {'; '.join(faults)}.")
-        released = stages.apply(course, assignment, path, source, steps)
+        released = stages.as_released(course, assignment, path, source)
         notebooks[path.name] = (nbformat.writes(released) + "\n").encode()
     return notebooks

@@ -1,12 +1,15 @@
 """Starting an assignment, and if need be a course, from the files in `template/`."""
 
+import json
 import keyword
 import re
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.course.delimiters import localised
 from autograder.course.folders import CONFIG_FILE
 from autograder.errors import UserError
+from autograder.notebooks import write_notebook
 
 _TEMPLATE = Path(__file__).with_name("template")
 _RESERVED = ("mistakes", "others", "datasets", "cases")  # Inside `solutions`.
@@ -40,10 +43,18 @@ def add_assignment(here: Path, name: str) -> list[Path]:
     if name in course.groups:
         raise UserError(f"{name} is the name of a group. Choose another.")
     written = [_copy(template, path, name) for path, template in templates.items()]
+    _use_own_delimiters(course, written[0])
     for package in (solutions, solutions / "mistakes"):
         if not (package / "__init__.py").exists():
             (package / "__init__.py").touch()
     return started + written
+
+
+def _use_own_delimiters(course: Course, path: Path) -> None:
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = [localised(course, line) for line in cell["source"]]
+    write_notebook(path, notebook)
 
 
 def _is_tooling(path: Path) -> bool:

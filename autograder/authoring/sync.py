@@ -8,7 +8,9 @@ from pathlib import Path
 from autograder import syntax
 from autograder.course import Course
 from autograder.course.assignments import source_notebooks
+from autograder.course.delimiters import localised, standardised
 from autograder.errors import UserError
+from autograder.notebooks import grading_of, write_notebook
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -28,14 +30,15 @@ def sync(course: Course, assignment: str, write: bool = True) -> list[Path]:
         notebook, before = json.loads(path.read_bytes()), []
         code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
         for cell in code:
-            before.append(source := "".join(cell["source"]))
-            if not cell["metadata"].get("nbgrader", {}).get("grade") or BEGIN in source:
-                cell["source"] = _filled(source, reference).splitlines(keepends=True)
+            before.append("".join(cell["source"]))
+            source = standardised(course, before[-1])
+            is_test = grading_of(cell).get("grade") and BEGIN not in source
+            if not is_test and (filled := _filled(source, reference)) != source:
+                cell["source"] = localised(course, filled).splitlines(keepends=True)
         if before != ["".join(cell["source"]) for cell in code]:
             drifted.append(path)
             if write:
-                text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
-                path.write_text(text + "\n", encoding="utf-8")
+                write_notebook(path, notebook)
     return drifted
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from autograder import __version__
 from autograder.cli import authoring, demo, grading, lms, reports, student
 from autograder.errors import UserError
 
@@ -26,7 +27,7 @@ class Commands(click.Group):
         c for module in (authoring, demo, grading, lms, reports, student) for c in module.COMMANDS
     ],
 )
-@click.version_option(package_name="course-autograder")
+@click.version_option(__version__)
 def main() -> None:
     """Release, grade and return nbgrader assignments. Run it in the root of a course."""
     # Importing and unloading nbgrader makes many objects and little garbage.

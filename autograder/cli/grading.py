@@ -1,4 +1,4 @@
-"""The `grade` and `attention` commands."""
+"""The commands that grade a class, and deal with what needs a look."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -81,6 +81,32 @@ def attention(
         click.echo("\n".join(lines))
 
 
+@click.command()
+@options.assignment
+@options.jobs
+@options.unconfined
+def compare(name: str | None, jobs: int | None, unconfined: bool) -> None:
+    """List the scores that grading here would change, and why. Nothing is written."""
+    from autograder.course import Course
+
+    course = Course.load()
+    names, failures = course.select(name), []
+    from autograder.gradebook import open_gradebook
+    from autograder.runs import comparison
+
+    confined = course.confined and not unconfined
+    with closing(_graders(jobs, None)) as graders, open_gradebook(course) as gradebook:
+        for each in names:
+            try:
+                click.echo(
+                    "\n".join(comparison.compare(course, gradebook, each, graders, confined))
+                )
+            except UserError as error:
+                failures.append(str(error))
+    if failures:
+        raise UserError("\n".join(dict.fromkeys(failures)))
+
+
 def _graders(jobs: int | None, scheduler: str | None) -> "Graders":
     if not scheduler:
         from autograder.grading.pool import LocalGraders
@@ -115,4 +141,4 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         yield advance
 
 
-COMMANDS = [grade, attention]
+COMMANDS = [grade, attention, compare]

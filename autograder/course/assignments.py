@@ -3,22 +3,27 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from autograder import syntax
 from autograder.assignment import Assignment
 from autograder.course import datasets
+from autograder.course.delimiters import standardised
 from autograder.course.folders import Course
 from autograder.errors import UserError
-from autograder.files import walk
+from autograder.files import PICTURE_SUFFIXES, walk
 from autograder.model import Files, Json
 from autograder.notebooks import Master, Slot, read_notebook
 
 _NO_CELLS: Json = {"cells": []}
 
 
-def load_assignment(course: Course, name: str, confined: bool = True) -> Assignment:
-    masters = tuple(with_autotests(course, name, each) for each in released_masters(course, name))
-    data, origin = datasets.grading_files(course, name)
+def load_assignment(
+    course: Course, name: str, confined: bool = True, keep: bool = True
+) -> Assignment:
+    """`keep` is as for `datasets.grading_files`."""
+    masters = tuple(with_autotests(course, name, each) for each in read_masters(course, name))
+    data, origin = datasets.grading_files(course, name, keep)
     files = source_files(course, name) | data
     editable = course.editable(name)
     return Assignment(
@@ -32,7 +37,10 @@ def load_assignment(course: Course, name: str, confined: bool = True) -> Assignm
         confined=confined,
         readable=tuple(str(course.root / p) for p in course.settings.readable),
         neighbours=neighbours(course, name, masters),
+        neighbour_notebooks=neighbour_notebooks(course, name),
         secrets=tuple(map(str, _secrets(course, name))),
+        private=tuple(map(str, _private(course, name))),
+        execute=course.setting("Execute.enabled", True),
     )
 
 
@@ -41,19 +49,17 @@ def source_notebooks(course: Course, name: str) -> list[Path]:
 
 
 def read_masters(course: Course, name: str) -> list[Master]:
-    """The notebooks with their header and footer, and with their releases where there are any."""
+    """A release that is not there is worked out from the source."""
     masters = []
     for path in source_notebooks(course, name):
-        released = course.folder("release", name) / path.name
-        release = read_notebook(released) if released.is_file() else None
-        masters.append(Master(path.stem, _framed(course, path), release))
-    return masters
+        source, released = read_source(course, path), course.folder("release", name) / path.name
+        if released.is_file():
+            release = read_notebook(released)
+        else:
+            from autograder.course.stages import as_released
 
-
-def released_masters(course: Course, name: str) -> list[Master]:
-    masters = read_masters(course, name)
-    if lacking := next((master.name for master in masters if not master.release["cells"]), None):
-        raise UserError(f"{name} has no release of {lacking}.ipynb. Run: autograder release {name}")
+            release = as_released(course, name, path, source, autotests=False).dict()
+        masters.append(Master(path.stem, source, release))
     return masters
 
 
@@ -70,9 +76,10 @@ def released_notebooks(course: Course, name: str) -> list[Master]:
 def with_autotests(course: Course, name: str, master: Master) -> Master:
     """The notebook with its AUTOTEST lines turned into tests, which takes a kernel."""
     path = course.folder("source", name) / f"{master.name}.ipynb"
-    language = master.metadata.get("kernelspec", {}).get("language", "python")
-    if language.lower() != "python":
-        raise UserError(f"{path} is written in {language}. Only Python can be graded here.")
+    if master.language != "python":
+        raise UserError(
+            f"{path} is written in {master.language.title()}. Only Python can be graded here."
+        )
     if not any(has_autotests(course, slot) for slot in master.slots):
         return master
     from autograder.course import stages
@@ -86,21 +93,33 @@ def has_autotests(course: Course, slot: Slot) -> bool:
     return slot.kind == "code" and marker in slot.source
 
 
-def _framed(course: Course, path: Path) -> Json:
+def read_source(course: Course, path: Path) -> Json:
+    """With the header and the footer, and with the standard delimiters."""
     notebook = read_notebook(path)
     before, after = (
         course.setting(f"IncludeHeaderFooter.{end}", "") for end in ("header", "footer")
     )
     header, footer = (read_notebook(course.root / p) if p else _NO_CELLS for p in (before, after))
     notebook["cells"] = header["cells"] + notebook["cells"] + footer["cells"]
+    for cell in notebook["cells"]:
+        cell["source"] = standardised(course, cell["source"])
     return notebook
 
 
 def source_files(course: Course, name: str) -> Files:
-    """The files beside the source notebooks."""
+    """The files beside the source notebooks, less the pictures that only markers are to see."""
     folder = course.folder("source", name)
     paths = walk(folder, [*course.ignored, "*.ipynb"], follow_links=True)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    if pictures := [file for file in files if file.lower().endswith(PICTURE_SUFFIXES)]:
+        sources = (Master("", read_source(course, path)) for path in source_notebooks(course, name))
+        slots = [slot for master in sources for slot in master.slots]
+        whole = unquote("\n".join(slot.source for slot in slots))
+        secret = unquote("\n".join(slot.secret_prose for slot in slots))
+        for file in pictures:
+            if 0 < secret.count(shown := Path(file).name) >= whole.count(shown):
+                del files[file]
+    return files
 
 
 def reference_files(course: Course, masters: Iterable[Master]) -> Files:
@@ -125,16 +144,23 @@ def reference_files(course: Course, masters: Iterable[Master]) -> Files:
 
 
 def neighbours(course: Course, name: str, own: Iterable[Master]) -> frozenset[str]:
-    group = course.group_of(name)
-    others = [member for member in group.members if member != name] if group else []
-    paths = [path for member in others for path in source_notebooks(course, member)]
-    theirs = [Master(path.stem, read_notebook(path)) for path in paths]
+    theirs = [Master(path.stem, read_source(course, path)) for path in _rest_of_group(course, name)]
     ours = {name for master in own for slot in master.slots for name in slot.defines}
     return frozenset().union(*(master.all_asked for master in theirs)) - ours
 
 
+def neighbour_notebooks(course: Course, name: str) -> frozenset[str]:
+    own = {path.name for path in source_notebooks(course, name)}
+    return frozenset(path.name for path in _rest_of_group(course, name)) - own
+
+
+def _rest_of_group(course: Course, name: str) -> list[Path]:
+    group = course.group_of(name)
+    others = [member for member in group.members if member != name] if group else []
+    return [path for member in others for path in source_notebooks(course, member)]
+
+
 def _secrets(course: Course, name: str) -> list[Path]:
-    database = Path(course.db_url.removeprefix("sqlite:///"))
     students = [
         course.folder(step, name, student)
         for step in ("submitted", "autograded")
@@ -143,6 +169,12 @@ def _secrets(course: Course, name: str) -> list[Path]:
     return [
         *source_notebooks(course, name),
         course.root / "solutions",
-        course.root / database,
+        *filter(None, [course.database_file]),
         *students,
     ]
+
+
+def _private(course: Course, name: str) -> list[Path]:
+    steps = ("source", "submitted", "autograded", "feedback")
+    folders = [course.root / course.setting(f"CourseDirectory.{s}_directory", s) for s in steps]
+    return [path.resolve() for path in [*folders, *_secrets(course, name)]]

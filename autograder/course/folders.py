@@ -13,19 +13,21 @@ from typing import Any, Self
 
 from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Config
-from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
+from traitlets.config.loader import JSONFileConfigLoader, LazyConfigValue, PyFileConfigLoader
 
 from autograder.course.settings import Autograder, Group, read_settings
 from autograder.errors import UserError
 from autograder.model import Limits
 
 CONFIG_FILE = "nbgrader_config.py"
+_LOADERS = {CONFIG_FILE: PyFileConfigLoader, "nbgrader_config.json": JSONFileConfigLoader}
+_SQLITE = re.compile(r"(?P<scheme>sqlite[^:]*:///)(?P<path>[^?]+)(?P<options>.*)")
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 
 
 class Course:
     def __init__(self, config: Config, here: Path) -> None:
-        self.config = config
+        self.config, self.here = config, here
         self.root = (here / self.setting("CourseDirectory.root", "")).resolve()
 
     @classmethod
@@ -38,7 +40,7 @@ class Course:
         if (root := cls(config, here).root) != here.resolve():
             config.merge(_read_config(root))
         course = cls(config, here)
-        if not course.assignments and not (course.root / CONFIG_FILE).exists():
+        if not course.assignments and not any((course.root / name).exists() for name in _LOADERS):
             raise UserError(
                 f"{course.root} is not a course: it has no {CONFIG_FILE} and no source notebooks."
             )
@@ -62,7 +64,24 @@ class Course:
 
     @property
     def db_url(self) -> str:
-        return self.setting("CourseDirectory.db_url", "") or f"sqlite:///{self.root}/gradebook.db"
+        url = self.setting("CourseDirectory.db_url", "") or "sqlite:///gradebook.db"
+        found = _SQLITE.fullmatch(url)
+        return f"{found['scheme']}{self.database_file}{found['options']}" if found else url
+
+    @cached_property
+    def database_file(self) -> Path | None:
+        """With a relative path, nbgrader grades into the root, but lists from where it is run."""
+        if not (url := self.setting("CourseDirectory.db_url", "")):
+            return self.root / "gradebook.db"
+        if not (found := _SQLITE.fullmatch(url)):
+            return None
+        places = dict.fromkeys((each / found["path"]).resolve() for each in (self.root, self.here))
+        if len(existing := [path for path in places if path.exists()]) > 1:
+            raise UserError(
+                f"CourseDirectory.db_url could mean {existing[0]} or {existing[1]}. "
+                "Give it the whole path of the one that holds your marks."
+            )
+        return next(iter(existing or places))
 
     @property
     def ignored(self) -> list[str]:
@@ -92,6 +111,8 @@ class Course:
     @property
     def limits(self) -> Limits:
         timeout = self.setting("Execute.timeout", self.setting("ExecutePreprocessor.timeout", 30))
+        if not isinstance(timeout, int | float | None):
+            raise UserError(f"c.Execute.timeout must be a number of seconds, not {timeout!r}.")
         seconds = timeout if timeout and timeout > 0 else float("inf")
         ours = self.settings
         return Limits(seconds, ours.memory_mb, ours.disk_mb, ours.processes, ours.output_kb)
@@ -169,10 +190,12 @@ def _fillers(pattern: Path) -> list[str]:
 
 
 def _read_config(folder: Path) -> Config:
-    if not (folder / CONFIG_FILE).is_file():
-        return Config()
-    sys.path.append(str(folder))  # As in nbgrader, a course may keep its plugins beside the file.
-    try:
-        return PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config()
-    except Exception as error:
-        raise UserError(f"{folder / CONFIG_FILE} failed to load: {error!r}") from error
+    config = Config()
+    for name, loader in _LOADERS.items():
+        if (folder / name).is_file():
+            sys.path.append(str(folder))  # As in nbgrader, a course may keep its plugins there.
+            try:
+                config.merge(loader(name, path=str(folder)).load_config())
+            except Exception as error:
+                raise UserError(f"{folder / name} failed to load: {error!r}") from error
+    return config

@@ -7,7 +7,12 @@ import json
 from dataclasses import replace
 from functools import cached_property
 
-from autograder.course.assignments import has_autotests, neighbours, source_files
+from autograder.course.assignments import (
+    has_autotests,
+    neighbour_notebooks,
+    neighbours,
+    source_files,
+)
 from autograder.course.submissions import HandIn, read_submission, read_with_time
 from autograder.gradebook.dossier import Dossier, Record
 from autograder.gradebook.forms import Form
@@ -15,7 +20,7 @@ from autograder.gradebook.present import Present
 from autograder.intake.digests import work_digests
 from autograder.intake.finding import find_work, own_files
 from autograder.model import Files, Json, Mark, NotebookResult, Result, Wordings
-from autograder.notebooks import grading_of, is_ours, text_of
+from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.text import squeezed
 
 Digests = dict[str, dict[str, str]]  # By notebook, then cell.
@@ -80,7 +85,10 @@ class _SavedCopy:
     @cached_property
     def digests(self) -> Digests:
         """Of the work that was graded. Where no copy shows it, that is taken to be today's."""
-        seen = self._digests(self.files, only_answered=True)
+        copies = {
+            f"{m.name}.ipynb": _as_handed_in(m, self.cells[m.name]) for m in self.present.masters
+        }
+        seen = self._digests(self.files | copies, only_answered=True)
         return self._handed_in | {name: seen[name] for name in seen if self.cells[name]}
 
     def inputs(self, form: Form) -> dict[str, str]:
@@ -108,7 +116,7 @@ class _SavedCopy:
         """A copy of ours with no answers may stand in for work that could not be read."""
         course, name, masters = self.present.course, self.present.name, self.present.masters
         own, others = (
-            own_files(files, source_files(course, name)),
+            own_files(files, source_files(course, name), neighbour_notebooks(course, name)),
             neighbours(course, name, masters),
         )
         finds = {
@@ -129,6 +137,21 @@ class _SavedCopy:
                 if is_fixed and squeezed(text) != squeezed(slot.source):
                     return False
         return True
+
+
+def _as_handed_in(master: Master, cells: list[Json]) -> bytes:
+    """Grading put the source's text into the instructor's cells, and that may have changed."""
+    stubs = {
+        slot.grade_id: slot.stub for slot in master.slots if slot.role not in ("answer", "free")
+    }
+    return json.dumps(
+        {
+            "cells": [
+                cell | {"source": stubs.get(grading_of(cell).get("grade_id", ""), cell["source"])}
+                for cell in cells
+            ]
+        }
+    ).encode()
 
 
 def _cells(notebook: bytes | None) -> list[Json]:

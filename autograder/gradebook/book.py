@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from sqlalchemy.orm import Session
 
+from autograder.baseline import Baseline
 from autograder.course import Course
 from autograder.course.assignments import released_notebooks
 from autograder.course.settings import Group
@@ -17,7 +18,7 @@ from autograder.gradebook.cabinet import Cabinet
 from autograder.gradebook.connection import Database
 from autograder.gradebook.dossier import Choice, Decision, Record
 from autograder.gradebook.finality import is_up_to_date, standing
-from autograder.gradebook.forms import key_of, read_layout
+from autograder.gradebook.forms import Forms, key_of, read_layout
 from autograder.gradebook.history import History, read_history, renamed, write_history
 from autograder.gradebook.noticing import UNNAMED, notice
 from autograder.gradebook.orm import api
@@ -33,7 +34,7 @@ from autograder.gradebook.present import Present
 from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
 from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.intake.wordings import with_released
-from autograder.model import Result, Wordings
+from autograder.model import Result
 from autograder.notebooks import Master
 
 _BATCH = 100  # Students in one transaction, for which a marker's save may have to wait.
@@ -86,6 +87,15 @@ class Gradebook:
         current = {s for s in records if is_up_to_date(cabinet[s], cabinet.context)}
         return {student: record.result for student, record in records.items()}, current
 
+    def automatic_scores(self, name: str) -> dict[str, dict[str, float | None]]:
+        """As nbgrader's tables hold them, whoever put them there. By student, then `key_of`."""
+        with self._database.reading() as db:
+            forms = Forms(db, read_layout(db, name), None, lock=False).read
+        return {
+            student: {key: line.auto for key, line in form.lines.items() if line.points is not None}
+            for student, form in forms.items()
+        }
+
     def people(self) -> dict[str, Enrolment]:
         with self._database.reading() as db:
             return read_people(db)
@@ -102,9 +112,9 @@ class Gradebook:
         with self._database.reading() as db:
             return read_receipts(db, folder)
 
-    def wordings(self, name: str) -> Wordings:
+    def history(self, name: str) -> History:
         with self._database.reading() as db:
-            return read_history(db, name).wordings
+            return read_history(db, name)
 
     def on_show(self, notebook_id: str) -> dict[str, str]:
         """The basis of each mark on the formgrader page with this id."""
@@ -133,11 +143,12 @@ class Gradebook:
     def remember_release(self, name: str) -> None:
         """Call it before a release is replaced, since students may hold the old wording."""
         masters = released_notebooks(self.course, name)
-        with self._database.writing() as db:
-            history = read_history(db, name)
-            write_history(
-                db, name, History(with_released(history.wordings, masters), history.cells)
-            )
+        with self._editing_history(name) as history:
+            history.wordings = with_released(history.wordings, masters)
+
+    def remember_baseline(self, name: str, inputs: str, baseline: Baseline) -> None:
+        with self._editing_history(name) as history:
+            history.baselines = {inputs: baseline}
 
     def reconcile(self, name: str, masters: list[Master]) -> list[str]:
         """Make the assignment's cells those of `masters`. Returns notes for the instructor."""
@@ -210,6 +221,12 @@ class Gradebook:
     def save_receipts(self, folder: str, receipts: dict[str, Receipt]) -> None:
         with self._database.writing() as db:
             write_receipts(db, folder, receipts)
+
+    @contextmanager
+    def _editing_history(self, name: str) -> Iterator[History]:
+        with self._database.writing() as db:
+            yield (history := read_history(db, name))
+            write_history(db, name, history)
 
     def _owner(self, notebook_id: str) -> tuple[str, str]:
         with self._database.reading() as db:

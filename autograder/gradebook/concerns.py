@@ -7,7 +7,7 @@ from autograder.files import digest
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier, Matter, Record, as_floats
 from autograder.gradebook.forms import FormLine
-from autograder.gradebook.scoring import Scored, penalty_basis
+from autograder.gradebook.scoring import Scored, mark_ruling, penalty_basis
 from autograder.model import NotebookResult
 from autograder.reasons import Reason, Stake
 from autograder.text import number
@@ -56,7 +56,12 @@ def from_decisions(dossier: Dossier, now: Scored, context: Context) -> Iterator[
     """Those that were made about something which has changed since."""
     for key, line in now.form.lines.items():
         if line.pending and (line.manual is not None or line.extra):
-            yield _outdated_mark(key, line, dossier.basis_of(key, line.points))
+            yield _outdated_mark(
+                key,
+                line,
+                dossier.basis_of(key, line.points),
+                mark_ruling(dossier, key, line.points).basis,
+            )
     if not now.penalty.stands:
         text = (
             f"A late penalty of {number(now.penalty.value)} was set by hand, "
@@ -93,11 +98,16 @@ def _graded(record: Record, notebook: NotebookResult) -> object:
     return [record.inputs.get("work"), verdicts]
 
 
-def _outdated_mark(key: str, line: FormLine, basis: str) -> Concern:
-    text = (
-        f"`{key.partition('/')[2]}` was marked by hand, but its answer, its test's verdict "
-        "or its points have changed since."
+def _outdated_mark(key: str, line: FormLine, basis: str, earlier: str) -> Concern:
+    parts = zip(
+        ("the work", "the test's verdict", "the points"),
+        basis.split(),
+        earlier.split(),
+        strict=False,
     )
+    changed = " and ".join(part for part, now, then in parts if now != then)
+    since = f"{changed} changed" if changed else "it was graded again"
+    text = f"`{key.partition('/')[2]}` was marked by hand, and then {since}."
     keep, discard = _either("mark", key, [line.manual, line.extra], [None, None], basis)
     fits = basis != UNKNOWN and (line.manual or 0) <= (line.points or 0)
     return Concern(Reason("mark_outdated", text), True, keep if fits else None, discard)
@@ -131,6 +141,7 @@ def _in_doubt(stake: Stake, notebook: str, dossier: Dossier, now: Scored) -> Ite
         is_lost = mark.score is None or mark.score < mark.points
         doubted = {
             Stake.UNDECIDED_TESTS: mark.is_test and mark.score is None,
+            Stake.UNMARKED_ANSWERS: not mark.is_test and mark.score is None,
             Stake.LOST_TESTS: mark.is_test and is_lost,
             Stake.LOST_MARKS: is_lost,
             Stake.EVERY_MARK: True,

@@ -33,8 +33,10 @@ class Database:
         """One moment's view. `has_ours` says whether it holds our tables in today's format."""
         url = self._engine.url
         is_sqlite = url.get_backend_name() == "sqlite"
+        file = Path(url.database or "")
         with _explained():
-            if not is_sqlite or Path(url.database or "").exists():
+            # A new course has no file yet. One whose folder is missing too is a mistake to report.
+            if not is_sqlite or file.exists() or not file.parent.is_dir():
                 options = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
                 with Session(self._engine.execution_options(**options)) as db:
                     if sql.inspect(db.connection()).has_table(api.Grade.__tablename__):

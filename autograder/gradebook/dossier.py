@@ -7,7 +7,6 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from autograder.course.inputs import Inputs
-from autograder.files import digest
 from autograder.gradebook.forms import Form, key_of
 from autograder.model import Mark, Result
 
@@ -53,6 +52,7 @@ class Ruling:
 
     value: Any = None
     stands: bool = True
+    basis: str = UNKNOWN  # Of a choice that does not stand.
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Dossier:
                 break
             if choice.basis == basis:
                 return Ruling(choice.value)
-        return Ruling(made[0].value, stands=False) if made else Ruling()
+        return Ruling(made[0].value, False, made[0].basis) if made else Ruling()
 
     @property
     def is_graded(self) -> bool:
@@ -116,7 +116,7 @@ class Dossier:
             for mark in notebook.marks if notebook.name == name else ():
                 if mark.grade_id == cell and cell in notebook.work:
                     verdict = mark.score if mark.is_test else None
-                    return digest([notebook.work[cell], *as_floats(verdict, points)])[:16]
+                    return " ".join(map(str, [notebook.work[cell], *as_floats(verdict, points)]))
         return UNKNOWN
 
 

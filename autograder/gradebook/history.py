@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy.orm import Session
 
+from autograder.baseline import Baseline
 from autograder.files import digest
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.forms import key_of
@@ -23,6 +24,7 @@ class Features(Struct, frozen=True):
 class History(Struct):
     wordings: Wordings = {}
     cells: dict[str, Features] = {}  # The latest, by `key_of`.
+    baselines: dict[str, Baseline] = {}  # Only the latest, by a digest of its inputs.
 
     def followed_by(self, masters: list[Master]) -> "History":
         cells = {
@@ -33,7 +35,7 @@ class History(Struct):
             for slot in master.slots
             if slot.grade_id
         }
-        return History(with_released(self.wordings, masters), cells)
+        return History(with_released(self.wordings, masters), cells, self.baselines)
 
 
 def renamed(gone: set[str], new: set[str], before: History, after: History) -> dict[str, str]:

@@ -30,7 +30,7 @@ def notice(dossier: Dossier, context: Context, who: str = UNNAMED, adopt: bool =
         if line.comment != before.comment:
             basis = dossier.basis_of(key, before.points)
             dossier.decide(Choice("comment", key, line.comment, basis), who)
-    if choice := _penalty(dossier, context, by_stock=bool(adopted and not adopted.is_ours)):
+    if choice := _penalty(dossier, context, bool(adopted)):
         dossier.decide(choice, who)
     for choice in _flags(dossier, context, mirror):
         dossier.decide(choice, who)
@@ -53,15 +53,15 @@ def _mark(
     return None
 
 
-def _penalty(dossier: Dossier, context: Context, by_stock: bool) -> Choice | None:
+def _penalty(dossier: Dossier, context: Context, adopted: bool) -> Choice | None:
     form, mirror = dossier.form, dossier.mirror
     if form.penalties == (mirror.penalties if mirror else {}):
         return None
     stored, basis = sum(form.penalties.values()), penalty_basis(form, context)
     ruled = [sum(by_rule(dossier.student, form, context, p).values()) for p in ("score", "auto")]
-    if mirror and not by_stock:
+    if mirror and not adopted:
         return Choice("penalty", "", None if stored and stored == ruled[0] else stored, basis)
-    # Stock nbgrader wrote this, perhaps before an extension, or else a person did.
+    # Another grader wrote this, perhaps before an extension, or else a person did.
     is_explained = stored in ruled or not seconds_late(form, context.layout.due)
     return None if is_explained else Choice("penalty", "", stored, UNKNOWN)
 

@@ -65,6 +65,12 @@ class Standing:
         return list(dict.fromkeys(concern.reason.text for concern in self.concerns))
 
     @property
+    def remarks(self) -> list[str]:
+        """Why there is no total, and whatever else an export should carry."""
+        waiting = [q.cell for q in self.questions if q.score is None] if self.is_graded else []
+        return self.attention + [f"Waiting for a marker: {', '.join(waiting)}."] * bool(waiting)
+
+    @property
     def points(self) -> float:
         return fsum(question.points for question in self.questions)
 
@@ -125,6 +131,10 @@ class GroupStanding:
     @property
     def attention(self) -> list[str]:
         return [f"{name}: {text}" for name in self._deciding for text in self.parts[name].attention]
+
+    @property
+    def remarks(self) -> list[str]:
+        return [f"{name}: {text}" for name in self._deciding for text in self.parts[name].remarks]
 
     @property
     def _deciding(self) -> list[str]:

@@ -1,18 +1,18 @@
-"""Running one rebuilt notebook and scoring its tests."""
+"""Running one rebuilt notebook, and noting how each cell and test went."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from autograder import inert
 from autograder.assignment import Assignment
 from autograder.grading import plain_tests
-from autograder.intake.work import Cell, Statement, Work
-from autograder.model import Finding, Json, Mark
+from autograder.grading.replies import StepReport, failure, in_words, report_of
+from autograder.grading.vigilance import Vigilance, tools_of
+from autograder.intake.work import Cell, Statement
+from autograder.model import Json, Mark
 from autograder.notebooks import Master, Slot
-from autograder.reasons import Reason
-from autograder.sandbox.host.replay import MAX_STOPS, Step
 from autograder.sandbox.host.supervisor import Stopped
 from autograder.sandbox.host.workspace import Workspace
+from autograder.sandbox.step import Step
 
 if TYPE_CHECKING:
     from autograder.grading.hidden_tests import HiddenTests
@@ -20,87 +20,107 @@ if TYPE_CHECKING:
 MAX_OUTPUT_CHARACTERS = 40 * 2**20  # Kept for one notebook.
 
 
+@dataclass
+class Attempt:
+    """One test, with its verdict as yet unweighed, and what had happened by then."""
+
+    mark: Mark
+    report: StepReport
+    errors: list[tuple[Cell, str]]
+    refused: list[str]
+
+
+@dataclass
+class Transcript:
+    vigilance: Vigilance
+    attempts: dict[Slot, Attempt] = field(default_factory=dict)
+    errors: list[tuple[Cell, str]] = field(default_factory=list)  # Of cells that are no tests.
+    setup_errors: list[tuple[Cell, str]] = field(default_factory=list)  # Before any own code.
+    refused: list[str] = field(default_factory=list)
+    outputs: dict[Cell, list[Json]] = field(default_factory=dict)
+    faults: dict[Slot, str] = field(default_factory=dict)  # Hidden regions that broke.
+    gave_up: bool = False
+    killed: bool = False
+
+
 class Execution:
     def __init__(
         self,
         assignment: Assignment,
         master: Master,
-        work: Work,
         workspace: Workspace,
         hidden: "HiddenTests | None",
+        vigilance: Vigilance,
     ) -> None:
-        self.assignment, self.master, self.work = assignment, master, work
+        self.assignment, self.master = assignment, master
         self.workspace, self.hidden = workspace, hidden
-        self.marks: dict[Slot, Mark] = {}
-        self.reasons: list[Reason] = []
+        self.transcript = Transcript(vigilance)
         self._room = MAX_OUTPUT_CHARACTERS
         self._student_began = False
-        self._broken_setup = False
 
-    def run(self) -> None:
-        for statement in self.work.statements:
-            slot = statement.cell.slot
+    def run(self, statements: list[Statement]) -> Transcript:
+        transcript = self.transcript
+        for statement in statements:
             if self.workspace.exhausted:
-                text = f"Grading gave up after the code was stopped {MAX_STOPS} times."
-                self.reasons.append(Reason("undecided_test", text))
+                transcript.gave_up = True
                 break
-            if slot and slot.role == "test":
-                self.marks[slot] = mark = self._in_context(slot, self._test(slot, statement))
+            if (slot := statement.cell.slot) and slot.role == "test":
+                mark, report = self._test(slot, statement)
+                so_far = list(transcript.errors), list(transcript.refused)
+                transcript.attempts[slot] = Attempt(mark, report, *so_far)
                 if self.assignment.stop_early and mark.status != "passed":
                     break
             elif statement.cell.runs:
                 self._code(statement)
-        if self.hidden:
-            self.reasons += [Reason("broken_test", fault) for fault in self.hidden.faults]
-        if self.workspace.killed:
-            text = "Its process was killed each time, by its own code or by this machine."
-            self.reasons.append(Reason("killed", text))
-        if any(mark.status in ("failed", "blank") for mark in self.marks.values()):
-            self.reasons += self._missing_modules()[:1]
-
-    def _missing_modules(self) -> list[Reason]:
-        """What the student had at home, but did not hand in or we lack."""
-        errors = (_error_in(cell.outputs) for cell in self.work.cells if cell.role != "test")
-        missing = (
-            e for e in errors if e.startswith("ModuleNotFoundError") and "'solutions" not in e
-        )
-        return [
-            Reason("missing_module", f"Marks may have been lost to {error}.") for error in missing
-        ]
+        transcript.killed = self.workspace.killed
+        return transcript
 
     def _code(self, statement: Statement) -> None:
         cell = statement.cell
-        self._student_began |= cell.own or cell.role == "answer"
-        outputs = self._execute(Step(statement.source, cell.own, statement.flush))
-        self._keep(cell, outputs)
+        report = self._execute(Step(statement.source, cell.own, statement.flush))
+        self._keep(cell, list(map(self.transcript.vigilance.censored_output, report.outputs)))
         if self.hidden:
             self.hidden.ran.append((statement.source, cell.own))
-        if not self._student_began and (error := _error_in(outputs)):
-            self._broken_setup = True
-            text = f"The instructor's own setup failed with {error}."
-            self.reasons.append(Reason("broken_setup", text))
+        self._student_began |= cell.own or cell.role == "answer"
+        if report.error:
+            self.transcript.errors.append(failed := (cell, in_words(report.error)))
+            self.transcript.setup_errors += [] if self._student_began else [failed]
 
-    def _test(self, slot: Slot, statement: Statement) -> Mark:
+    def _test(self, slot: Slot, statement: Statement) -> tuple[Mark, StepReport]:
         if slot.skipped:
-            return plain_tests.undecided(slot, "The source notebook says to skip this test.")
+            return plain_tests.undecided(slot, "This test is not run automatically."), StepReport()
         if self.hidden:
             if preparation := self.hidden.preparation(slot):
                 self._execute(Step(preparation, own=False))
-            return self.hidden.run(slot)
-        outputs = self._execute(Step(statement.source, own=False))
-        self._keep(statement.cell, outputs)
-        modules = {name.removesuffix(".py") for name in self.assignment.files}
-        return plain_tests.score(slot, outputs, modules)
+            mark = self.hidden.run(slot, self.transcript.faults, self.transcript.refused)
+            return mark, StepReport()
+        normal = self.assignment.baseline.normal(self.master.name, slot.grade_id)
+        modules = {n: data for n, data in self.assignment.files.items() if n.endswith(".py")}
+        step = Step(
+            statement.source,
+            own=False,
+            is_test=True,
+            public=slot.visible if slot.hidden else None,
+            tools=list(normal.tools)
+            if self._has_baseline
+            else tools_of(self.master, slot, modules),
+            try_comparisons=self.transcript.vigilance.compares,
+        )
+        report = self._execute(step)
+        self._keep(statement.cell, report.outputs)
+        return plain_tests.score(slot, report, normal, {name[:-3] for name in modules}), report
 
-    def _execute(self, step: Step) -> list[Json]:
+    @property
+    def _has_baseline(self) -> bool:
+        return bool(self.assignment.baseline.tests)
+
+    def _execute(self, step: Step) -> StepReport:
         try:
-            reply = self.workspace.run(step)
+            report = report_of(self.workspace.run(step))
         except Stopped as stop:
-            return [_error("Stopped", f"The code {stop}.")]
-        outputs = inert.outputs(reply.get("outputs"))
-        if reply.get("raised") and not _error_in(outputs):
-            outputs.append(_error("Error", "The cell failed."))
-        return outputs
+            return failure("Stopped", f"The code {stop}.")
+        self.transcript.refused += [report.refused] if report.refused else []
+        return report
 
     def _keep(self, cell: Cell, outputs: list[Json]) -> None:
         for output in outputs:
@@ -111,29 +131,4 @@ class Execution:
             ]
             self._room -= sum(map(len, texts))
             if self._room > 0:
-                cell.outputs.append(output)
-
-    def _in_context(self, slot: Slot, mark: Mark) -> Mark:
-        """Spare the student a broken setup, and explain a missing name by its cell's error."""
-        if mark.status in ("passed", "unclear"):
-            return mark
-        if self._broken_setup:
-            return plain_tests.undecided(slot, "The notebook's setup failed. A marker will look.")
-        question = self.master.question_of[slot]
-        answer = next(
-            (cell for cell in self.work.cells if question and cell.slot is question), None
-        )
-        error = _error_in(answer.outputs) if answer and answer.own else ""
-        if mark.status == "blank" and error and not error.startswith("NotImplementedError"):
-            finding = Finding(f"Your cell stopped with {error}", mistake="error in the cell")
-            return replace(mark, status="failed", findings=(finding,))
-        return mark
-
-
-def _error(name: str, message: str) -> Json:
-    return {"output_type": "error", "ename": name, "evalue": message, "traceback": [message]}
-
-
-def _error_in(outputs: list[Json]) -> str:
-    errors = (item for item in outputs if item["output_type"] == "error")
-    return next((f"{item['ename']}: {item['evalue'][:300]}".rstrip(": ") for item in errors), "")
+                self.transcript.outputs.setdefault(cell, []).append(output)

@@ -9,6 +9,7 @@ from autograder.model import Json, Mark, NotebookResult
 from autograder.notebooks import Master, grading_of
 
 _TIMING = re.compile(r"\d ?(?:[nµμum]?s|seconds?)\b|Wall time|faster")
+_GUESSED = "*These comments from the script were put under this question by a guess.*"
 _MAX_SUBMITTED_TEXT = 4000
 
 
@@ -41,13 +42,14 @@ def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool)
             saved["attachments"] = attachments
         secret = slot and slot.role == "task" and master.judged
         text = slot.stub if slot and secret else cell.text
+        text = f"{_GUESSED}\n\n{text}" if cell.guessed else text
         make_safe = inert.markdown if cell.kind == "markdown" else inert.defused
         return saved | {"source": (make_safe if cell.own else inert.relinked)(text, attachments)}
     outputs = cell.outputs
     if slot and slot.role == "test":
         if master.judged:
             saved["source"], outputs = slot.visible, list(_verdict(marks[slot.grade_id]))
-    elif has_markers:
+    elif has_markers or not cell.runs:
         outputs = outputs + _as_submitted(cell)
     return saved | {"outputs": outputs, "execution_count": None}
 

@@ -1,122 +1,117 @@
 """Grading one submission: plain data in, plain data out, and no database."""
 
 import traceback
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
 
 from autograder import syntax
 from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.files import ENVELOPE, overlay
-from autograder.grading import graded_notebook, marking
-from autograder.grading.execution import Execution
+from autograder.files import overlay
+from autograder.grading import folder, graded_notebook, marking
+from autograder.grading.bench import Bench
+from autograder.grading.model_run import model_run
+from autograder.grading.versions import Version, best_of, grade_version
 from autograder.intake.digests import work_digests
-from autograder.intake.finding import Found, find_work, own_files
-from autograder.intake.work import Work
+from autograder.intake.finding import Found, find_work, may_hold_answers, own_files
 from autograder.model import Files, NotebookResult, Result, Submission
 from autograder.notebooks import Master
 from autograder.reasons import Reason
-from autograder.sandbox.host.launcher import Launcher
-from autograder.sandbox.host.workspace import Workspace
 from autograder.text import printable
 
 
 class Grader:
-    """Holds a warm parent and one assignment's reference. It needs a process of its own."""
+    """It needs a process of its own."""
 
     def __init__(self) -> None:
-        self.launcher = Launcher()
-        self.data = Path()
+        self.bench = Bench()
 
     def load(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.masters = assignment.masters
-        self.launcher.warm(assignment)
-        if judged := [master for master in self.masters if master.judged]:
-            from autograder.grading.hidden_tests import load_reference
-
-            modules = {name for master in judged for name in master.hidden_imports}
-            self.data = load_reference(assignment, modules, self.launcher.folder)
+        self.bench.load(assignment)
 
     def grade(self, submission: Submission) -> Result:
         syntax.forget_if_many()
         try:
-            result = self._grade(submission)
-            # Something on the machine may have ended the process, so once proves nothing.
-            was_killed = any(reason.code == "killed" for reason in result.reasons)
-            return self._grade(submission) if was_killed else result
+            if submission.is_model:
+                return Result("", (), baseline=model_run(self.bench, self.assignment))
+            return self._grade(submission)
         except (UserError, OSError):  # The machine's trouble, which would hit everyone.
             raise
         except Exception as error:
             traceback.print_exc()
-            return broken(self.masters, submission, repr(error)[:300])
+            return broken(self.assignment.masters, submission, repr(error)[:300])
 
     def _grade(self, submission: Submission) -> Result:
-        handed_in = own_files(submission.files, self.assignment.files)
-        neighbours, wordings = self.assignment.neighbours, submission.wordings
-        finds = [find_work(m, handed_in, self.masters, neighbours, wordings) for m in self.masters]
-        absent = submission.optional and not any(found.work or found.reasons for found in finds)
-        results, executed = [], {}
-        for master, found in zip(self.masters, finds, strict=True):
-            reasons = [*submission.reasons, *found.reasons]
-            if found.work:
-                result = self._run(master, found.work, self._files(submission, found), reasons)
+        assignment, masters = self.assignment, self.assignment.masters
+        handed_in = own_files(submission.files, assignment.files, assignment.neighbour_notebooks)
+        finds = {
+            master: find_work(
+                master, handed_in, masters, assignment.neighbours, assignment.wordings
+            )
+            for master in masters
+        }
+        # A group's upload may hold only the other members' notebooks.
+        is_for_others = len(handed_in) < len(own_files(submission.files, assignment.files))
+        may_lack_it = submission.optional or (is_for_others and not may_hold_answers(handed_in))
+        is_incomplete = any(reason.code == "file_not_read" for reason in submission.reasons)
+        is_found = any(each.work or each.reasons for each in finds.values())
+        absent = may_lack_it and not is_found and not is_incomplete
+        versions = self._run(submission.files, finds)
+        results, executed, pictures = [], {}, Files()
+        for master, found in finds.items():
+            if version := versions.get(master):
+                found, result = version.found, version.result
+                pictures |= folder.linked_pictures(version.work, version.files)
             elif found.reasons:
-                result = marking.unreadable(master, reasons)
+                result = marking.unreadable(master, found.reasons)
             elif absent:
                 result = marking.not_handed_in(master, [])
             else:
-                result = _missing(master, handed_in, finds, reasons)
-            results.append(replace(result, work=work_digests(master, found, handed_in)))
-            executed[master.name] = graded_notebook.assemble(master, found.work, result)
-        return Result(submission.student, tuple(results), executed, absent)
-
-    def _files(self, submission: Submission, found: Found) -> Files:
-        """The sandbox's folder: the student's files, under the instructor's."""
-        home = PurePosixPath(found.name).parent
-        own = {
-            str(
-                path.relative_to(home)
-                if (path := PurePosixPath(name)).is_relative_to(home)
-                else path
-            ): content
-            for name, content in sorted(
-                submission.files.items(), key=lambda item: item[0].count("/")
+                result = _missing(master, handed_in, list(finds.values()), is_incomplete)
+            reasons = (*submission.reasons, *result.reasons)
+            results.append(
+                replace(result, reasons=reasons, work=work_digests(master, found, handed_in))
             )
-            if name not in ENVELOPE and not name.endswith(".ipynb")
-        }
-        # An instructor's copy of a file that students edit holds the answers.
-        theirs = {
-            n: c for n, c in self.assignment.files.items() if n not in self.assignment.editable
-        }
-        return overlay(own, theirs)
+            executed[master.name] = graded_notebook.assemble(master, found.work, result)
+        return Result(submission.student, tuple(results), executed, absent, pictures)
 
-    def _run(
-        self, master: Master, work: Work, files: Files, reasons: list[Reason]
-    ) -> NotebookResult:
-        with closing(Workspace(self.launcher, self.assignment, files)) as workspace:
-            hidden = None
-            if master.judged:
-                from autograder.grading.hidden_tests import HiddenTests
-
-                hidden = HiddenTests(master, files, workspace, self.data)
-            execution = Execution(self.assignment, master, work, workspace, hidden)
-            execution.run()
-        return marking.result_of(master, work, execution.marks, reasons + execution.reasons)
+    def _run(self, own: Files, finds: dict[Master, Found]) -> dict[Master, Version]:
+        """The notebooks in order. Each finds the files that those before it wrote."""
+        works = {master: found.work for master, found in finds.items() if found.work}
+        chosen: dict[Master, Version] = {}
+        left: Files = {}
+        for master in works:
+            versions, starts = [], {}
+            for found in [finds[master], *finds[master].rivals]:
+                assert found.work
+                laid = folder.lay_out(
+                    self.assignment, own, found.name, works | {master: found.work}
+                )
+                starts[found.name] = laid
+                gather = master is not list(works)[-1] or folder.may_link_pictures(found.work)
+                files = overlay(laid, left)
+                versions.append(
+                    grade_version(self.bench, self.assignment, master, found, files, gather)
+                )
+            best = chosen[master] = best_of(versions)
+            works[master], start = best.work, starts[best.found.name]
+            left = {name: data for name, data in best.files.items() if data is not start.get(name)}
+        return chosen
 
 
 def _missing(
-    master: Master, files: Files, finds: list[Found], reasons: list[Reason]
+    master: Master, files: Files, finds: list[Found], is_incomplete: bool
 ) -> NotebookResult:
     """A zero only if every file is accounted for by the assignment's other notebooks."""
-    others = sorted(files.keys() - {found.name for found in finds})
-    if not others and not reasons and any(found.work for found in finds):
+    others = sorted(
+        files.keys() - {each.name for found in finds for each in [found, *found.rivals]}
+    )
+    if not others and not is_incomplete and any(found.work for found in finds):
         missing = Reason("notebook_missing", f"{master.name}.ipynb was not handed in.")
         return marking.not_handed_in(master, [missing])
     listed = ", ".join(map(printable, others[:5])) or "no files of the student's"
     cause = f"No notebook or script answers {master.name}.ipynb. The submission has: {listed}."
-    return marking.unreadable(master, [*reasons, Reason("unreadable", cause, cause)])
+    return marking.unreadable(master, [Reason("unreadable", cause, cause)])
 
 
 def broken(masters: tuple[Master, ...], submission: Submission, cause: str) -> Result:

@@ -15,7 +15,6 @@ from typing import Any
 
 from autograder import syntax
 from autograder.assignment import Assignment
-from autograder.checks.codes import FindingCode
 from autograder.checks.program import Program
 from autograder.checks.verdicts import Failure, NotAttempted, Unclear
 from autograder.files import remove_tree, write_files
@@ -56,12 +55,13 @@ def _checks(statement: ast.stmt) -> bool:
 class HiddenTests:
     """The hidden regions of one notebook, for one student."""
 
-    def __init__(self, master: Master, files: Files, workspace: Workspace, data: Path) -> None:
-        self.master, self.files = master, files
+    def __init__(
+        self, master: Master, files: Files, workspace: Workspace, data: Path, reference: str
+    ) -> None:
+        self.master, self.files, self.reference = master, files, reference
         self.workspace, self.data = workspace, data
         self.namespace: dict[str, Any] = {"__name__": "__main__"}
         self.ran: list[tuple[str, bool]] = []
-        self.faults: list[str] = []
 
     @staticmethod
     @cache
@@ -72,24 +72,39 @@ class HiddenTests:
         ]
         return "\n".join(map(ast.unparse, kept))
 
-    def run(self, slot: Slot) -> Mark:
-        if not slot.hidden.strip():
-            return self._fault(slot, "it has no hidden region")
+    def run(self, slot: Slot, faults: dict[Slot, str], refused: list[str]) -> Mark:
+        """Adds to `faults` if the test breaks, and to `refused` what the sandbox was refused."""
+        lost: list[tuple[float, AssertionError]] = []
+        try:
+            if not slot.hidden.strip():
+                raise ValueError("it has no hidden region")
+            self._run(slot, lost, refused)
+            for _, failure in lost:
+                if self._is_the_references(failure):
+                    raise failure
+        except Unclear as doubt:
+            return undecided(slot, f"{doubt} A marker will look at it.")
+        except Exception as error:
+            faults[slot] = f"The test {slot.grade_id} broke: {_summary(error)}."
+            return undecided(slot, "This test could not be run.", "marker.broken")
+        return _mark(slot, lost)
+
+    def _run(
+        self, slot: Slot, lost: list[tuple[float, AssertionError]], refused: list[str]
+    ) -> None:
         with self.workspace.questioning() as ask:
-            lost: list[tuple[float, AssertionError]] = []
-            session = Session(
-                _failing(ask), self.workspace.cpu_time, self._program, self.data, lost
-            )
+            clock = self.workspace.cpu_time
+            session = Session(_failing(ask, refused), clock, self._program, self.data, lost)
             try:
                 with judging(session), _cpu_limit():
                     exec(_compiled(slot), self.namespace)
             except AssertionError as failure:
                 lost.append((1, failure))
-            except Unclear as doubt:
-                return _for_a_marker(slot, f"{doubt} A marker will look at it.", "marker.unclear")
-            except Exception as error:
-                return self._fault(slot, _summary(error))
-        return _mark(slot, lost)
+
+    def _is_the_references(self, failure: AssertionError) -> bool:
+        """An `assert` is a failed check, unless it fails while the right answer is worked out."""
+        modules = {f.f_globals.get("__name__") for f, _ in traceback.walk_tb(failure.__traceback__)}
+        return not isinstance(failure, Failure) and bool(modules & {self.reference, memo.__name__})
 
     def _program(self) -> Program:
         helpers = {n[:-3]: c for n, c in self.files.items() if n.endswith(".py") and "/" not in n}
@@ -97,28 +112,21 @@ class HiddenTests:
         texts = {name: helpers[name].decode(errors="replace") for name in imported & helpers.keys()}
         return Program(self.ran, texts, self.master.all_asked)
 
-    def _fault(self, slot: Slot, cause: str) -> Mark:
-        self.faults.append(f"The test {slot.grade_id} broke: {cause}.")
-        message = "This test could not be run. A marker will look at your answer."
-        return _for_a_marker(slot, message, "marker.broken")
-
-
-def _for_a_marker(slot: Slot, message: str, code: FindingCode) -> Mark:
-    return replace(undecided(slot, message), findings=(Finding(message.strip(), code=code),))
-
 
 @cache
 def _compiled(slot: Slot) -> Any:
     return compile(slot.hidden, f"<{slot.grade_id}>", "exec")
 
 
-def _failing(ask: Any) -> Any:
+def _failing(ask: Any, refused: list[str]) -> Any:
     def ask_or_fail(request: Json) -> Any:
         try:
-            return ask(request)
+            reply = ask(request)
         except Stopped as stop:
             message = f"Your code {stop}, and was stopped."
             raise Failure(message, mistake="past a limit", code="stopped") from None
+        refused.extend([what] if isinstance(what := reply.get("refused"), str) else [])
+        return reply
 
     return ask_or_fail
 

@@ -8,6 +8,7 @@ from autograder.intake.work import Cell, Work
 from autograder.model import Mark, NotebookResult
 from autograder.notebooks import Master, Slot
 from autograder.reasons import Reason
+from autograder.text import printable
 
 NO_RESPONSE = "No response."  # nbgrader's own words.
 
@@ -18,24 +19,26 @@ def result_of(
     nearby = own_cells_near(work)
     cells = {cell.slot: cell for cell in work.cells if cell.slot}
     blank = {slot for slot in master.answers if _is_blank(cells[slot], nearby[slot])}
+    if work.documents and (
+        unsure := {slot for slot in blank if slot.points and slot.kind != "code"}
+    ):
+        listed = ", ".join(map(printable, work.documents[:3]))
+        text = f"A written answer is blank, but may be in {listed}."
+        blank, reasons = blank - unsure, [*reasons, Reason("answer_elsewhere", text)]
     marks = {slot: _mark(slot, tests, slot in blank) for slot in master.graded}
     for slot, mark in marks.items():
         if master.judged and mark.status == "manual" and not mark.points:
             marks[slot] = replace(mark, score=0)  # An optional answer holds no total back.
     comments = {slot.grade_id: NO_RESPONSE for slot in blank}
-    doubts = []
     for slot, mark in marks.items():
-        if mark.status == "unclear":
-            text = f"{slot.grade_id} needs a marker. {mark.findings[0].message}"
-            doubts.append(Reason("undecided_test", text))
-            if question := master.question_of.get(slot):
-                comments[question.grade_id] = mark.findings[0].message
+        if mark.score is None and mark.findings and (question := master.question_of.get(slot)):
+            comments[question.grade_id] = mark.findings[0].message
     return NotebookResult(
         name=master.name,
         marks=tuple(marks.values()),
         comments=comments,
         repairs=tuple(dict.fromkeys(work.repairs)),
-        reasons=tuple(dict.fromkeys(reasons + doubts[:3])),
+        reasons=tuple(dict.fromkeys(reasons)),
     )
 
 

@@ -2,8 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
+from typing import Literal
 
 from autograder import syntax
+from autograder.baseline import Normal
+from autograder.checks.codes import FindingCode
+from autograder.grading.replies import StepReport
 from autograder.model import Finding, Json, Mark, Status
 from autograder.notebooks import Slot
 
@@ -11,7 +16,6 @@ from autograder.notebooks import Slot
 _SCALAR = re.compile(
     r"(?:(?:np\.\w+|array|tensor|Decimal)\(|np\.)?'?([\w.+-]+?)_?'?(?:, \w+=.*\))?\)?"
 )
-_UNITTEST_FAILURE = re.compile(r"^FAILED \(.*\)$", re.MULTILINE)
 
 
 def mark_for(slot: Slot, share: float, findings: tuple[Finding, ...] = ()) -> Mark:
@@ -20,42 +24,73 @@ def mark_for(slot: Slot, share: float, findings: tuple[Finding, ...] = ()) -> Ma
     return Mark(slot.grade_id, points, round(points * share, 10), status, findings)
 
 
-def undecided(slot: Slot, message: str) -> Mark:
-    return Mark(slot.grade_id, slot.points or 0, None, "unclear", (Finding(message),))
+def undecided(slot: Slot, message: str, code: FindingCode = "marker.unclear") -> Mark:
+    """A test worth nothing needs no marker."""
+    score = 0 if slot.role == "test" and not slot.points else None
+    finding = Finding(message.strip(), code=code)
+    return Mark(slot.grade_id, slot.points or 0, score, "unclear", (finding,))
 
 
-def score(slot: Slot, outputs: list[Json], modules: set[str]) -> Mark:
+def score(slot: Slot, report: StepReport, normal: Normal, modules: set[str]) -> Mark:
     """`modules` names the Python files that belong beside the notebook."""
-    if error := next((item for item in outputs if item["output_type"] == "error"), None):
-        return _failed(slot, error, modules)
-    # Warnings cost nothing, but some tests have no other way than stderr to report a failure.
-    complaints = "".join(item["text"] for item in outputs if item.get("name") == "stderr")
-    if verdict := _UNITTEST_FAILURE.search(complaints):
-        return mark_for(slot, 0, (Finding(f"The unit tests ended with {verdict[0]}."),))
-    if complaints and re.search(r"file ?= ?(sys\.)?stderr|stderr\.write", slot.source):
-        return undecided(slot, "This test wrote to stderr, which may be how it reports a failure.")
-    results = [
-        item["data"]["text/plain"] for item in outputs if item["output_type"] == "execute_result"
-    ]
+    mark = _verdict(slot, report, normal, modules)
+    if mark.status in ("failed", "partial") and (printed := report.printed.strip()):
+        explanation = Finding(f"The test printed:\n{printed}", code="custom")
+        return replace(mark, findings=(*mark.findings, explanation))
+    return mark
+
+
+def meaning_of_last_value(slot: Slot, shown: str | None) -> Literal["unknown", "score", "display"]:
+    """From what the model answer showed."""
+    if shown is None:
+        return "unknown"
     points = slot.points or 0
-    earned = _earned(results[0]) if results else None
-    if earned is None or earned == points:
+    is_credit = _as_nbgrader_reads(shown) is not None and 0 <= float(shown) <= points
+    return "score" if is_credit or _number(shown, points) == points else "display"
+
+
+def _verdict(slot: Slot, report: StepReport, normal: Normal, modules: set[str]) -> Mark:
+    if report.error:
+        return _failed(slot, report.error, modules)
+    if report.suite:
+        return mark_for(slot, 0, (Finding("Some of the unit tests failed.", code="assertion"),))
+    if report.complaint:
+        text = f"The test reported:\n{report.complaint.strip()}"
+        return mark_for(slot, 0, (Finding(text, code="assertion"),))
+    if report.stray and not normal.has_stray_output:
+        return undecided(slot, "Something wrote to stderr, which may be how a failure is reported.")
+    points, earned = slot.points or 0, _earned(slot, report.last_value, normal)
+    if earned is None or not points or math.isclose(earned, points):
         return mark_for(slot, 1)
-    if earned > points * (1 + 1e-9):
+    if earned > points:
         return undecided(slot, f"This test awarded {earned:g} points out of {points:g}.")
-    return mark_for(
-        slot, min(earned / points, 1), (Finding(f"The test awarded {earned:g} points."),)
-    )
+    finding = Finding(f"The test awarded {earned:g} points.", code="custom")
+    return mark_for(slot, earned / points, (finding,))
 
 
-def _earned(result: str) -> float | None:
-    """The partial credit that a cell's result stands for, or None if it is not a score."""
-    text = found[1] if (found := _SCALAR.fullmatch(result[:200])) else ""
+def _earned(slot: Slot, shown: str | None, normal: Normal) -> float | None:
+    """The credit that a cell's last value stands for, or None if it is only a display."""
+    if shown is None or normal.last_value == "display":
+        return None
+    if normal.last_value == "unknown":
+        return _as_nbgrader_reads(shown)
+    number = _number(shown, slot.points or 0)
+    return None if number is None else 0.0 if math.isnan(number) else max(number, 0.0)
+
+
+def _as_nbgrader_reads(shown: str) -> float | None:
     try:
-        number = 0.0 if text == "False" else float(text)
+        return number if (number := float(shown)) >= 0 else None
     except ValueError:
         return None
-    return 0.0 if math.isnan(number) else max(number, 0.0)
+
+
+def _number(shown: str, points: float) -> float | None:
+    text = found[1] if (found := _SCALAR.fullmatch(shown[:200])) else ""
+    try:
+        return {"True": points, "False": 0.0}[text] if text in ("True", "False") else float(text)
+    except ValueError:
+        return None
 
 
 def _failed(slot: Slot, error: Json, modules: set[str]) -> Mark:
@@ -66,8 +101,12 @@ def _failed(slot: Slot, error: Json, modules: set[str]) -> Mark:
     if missing and missing[1] in syntax.imported_modules(slot.source) - modules:
         return undecided(slot, f"This test needs the module {missing[1]}, which is not there.")
     if name == "NotImplementedError":
-        finding = Finding("The answer is not written yet.", mistake="not attempted")
+        finding = Finding(
+            "The answer is not written yet.", mistake="not attempted", code="blank.stub"
+        )
         return Mark(slot.grade_id, slot.points or 0, 0, "blank", (finding,))
     line = error["traceback"][0].partition(": ")[2] if len(error["traceback"]) > 1 else ""
     where = f"`{line}`" if line and line in slot.stub else "A hidden test"
-    return mark_for(slot, 0, (Finding(f"{where} failed with {name}: {message}".rstrip(": ")),))
+    text = f"{where} failed with {name}: {message}".rstrip(": ")
+    code = "assertion" if name == "AssertionError" else "raised"
+    return mark_for(slot, 0, (Finding(text, code=code, about=(name,)),))

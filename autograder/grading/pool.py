@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Protocol, TypeVar
 
 from autograder.assignment import Assignment
+from autograder.baseline import Baseline
 from autograder.errors import UserError
 from autograder.model import Result, Submission
 from autograder.sandbox.host.launcher import SINGLE_THREADED
@@ -137,3 +138,10 @@ def in_parallel(
         raise
     finally:
         executor.shutdown()
+
+
+def run_the_model(assignment: Assignment, graders: Graders) -> Baseline:
+    result = graders.grade(assignment, Submission("", {}, is_model=True))
+    if result.baseline is None:
+        raise UserError(f"The model run of {assignment.name} failed. {result.reasons[0].text}")
+    return result.baseline

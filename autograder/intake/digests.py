@@ -45,7 +45,7 @@ def own_cells_near(work: Work) -> dict[Slot, list[Cell]]:
     nearby: dict[Slot, list[Cell]] = {}
     gap: list[Cell] = []
     latest = None
-    for cell in (cell for cell in work.cells if not cell.retired):
+    for cell in (cell for cell in work.cells if not cell.aside):
         own = [cell] if cell.own else []
         if cell.slot and cell.role in ("answer", "test", "task"):
             nearby[latest := cell.slot] = gap + own

@@ -1,8 +1,11 @@
 """Finding, among a student's files, the one that answers a notebook."""
 
+import importlib.util
+import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from autograder import syntax
 from autograder.files import ENVELOPE
@@ -19,6 +22,9 @@ from autograder.reasons import Reason
 from autograder.text import printable
 
 _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook as a copy of it.
+_MAX_VERSIONS = 5  # Each is graded.
+_DOCUMENTS = """.pdf .doc .docx .odt .rtf .pages .md .txt .tex .html .png .jpg .jpeg .gif .heic
+    .webp .svg .tif .tiff .bmp .pptx .xlsx"""
 
 
 @dataclass
@@ -28,12 +34,20 @@ class Found:
     work: Work | None = None
     name: str = ""
     reasons: list[Reason] = field(default_factory=list)
+    rivals: list["Found"] = field(default_factory=list)  # Other files with other answers.
 
 
-def own_files(files: Files, provided: Container[str]) -> Files:
+def own_files(files: Files, provided: Container[str], others: Container[str] = ()) -> Files:
+    """The student's work. `others` names the notebooks that are for other assignments."""
     return {
-        name: data for name, data in files.items() if name not in ENVELOPE and name not in provided
+        name: data
+        for name, data in files.items()
+        if name not in ENVELOPE and name not in provided and PurePosixPath(name).name not in others
     }
+
+
+def may_hold_answers(files: Files) -> bool:
+    return any(name.lower().endswith((".ipynb", ".py", *_DOCUMENTS.split())) for name in files)
 
 
 def find_work(
@@ -52,11 +66,20 @@ def find_work(
             if _is_notebook(name, files[name]):
                 pieces = read_pieces(files[name])
                 bring_up_to_date(master, pieces, wordings or {})
-                works[name] = _from_notebook(master, pieces, siblings, name == expected)
+                works[name] = _from_notebook(master, pieces, siblings, neighbours, name == expected)
         except Unreadable as cause:
             problems.append(f"{printable(name)} {cause}.")
-    if not any(work and _answers_in_code(master, work) for work in works.values()):
-        for name in _scripts(master, files):
+    code = "\n".join(
+        c.text for work in works.values() if work for c in work.cells if c.kind == "code"
+    )
+    is_answered = any(work and _answers_in_code(master, work) for work in works.values())
+    for name in _scripts(master, files):
+        # A script that an answered notebook imports, runs or writes is a part of that notebook.
+        stem = re.escape(PurePosixPath(name).stem)
+        if not (
+            is_answered
+            and re.search(rf"(?:import|from) +[\w., ]*\b{stem}\b|\b{stem}\.py|%run +{stem}\b", code)
+        ):
             try:
                 works[name] = _from_script(master, files[name], neighbours)
             except Unreadable as cause:
@@ -64,6 +87,8 @@ def find_work(
     readable = {name: work for name, work in works.items() if work}
     # A copy with only a name typed into its header is no rival to one with answers.
     answered = {name: work for name, work in readable.items() if _has_answers(master, work)}
+    for work in readable.values():
+        work.documents = _documents(work, files)
     return _choose(answered or readable, expected, problems)
 
 
@@ -80,27 +105,36 @@ def _asked_in(master: Master, *sources: str) -> set[str]:
     return {name for text in sources for name in syntax.names_in(text).defines & master.all_asked}
 
 
+def _documents(work: Work, files: Files) -> list[str]:
+    """Files that a person could read, less those that the code uses or an answer shows."""
+    code = [cell.text for cell in work.cells if cell.kind == "code"]
+    shown = [link for cell in work.cells for link in re.findall(r"(?:\]\(|src=)[^\n]*", cell.text)]
+    used = unquote("\n".join(code + shown)) + " requirements.txt INSTRUCTIONS.txt"
+    paths = (PurePosixPath(name) for name in sorted(files) if not name.endswith(".py.txt"))
+    return [str(p) for p in paths if p.suffix.lower() in _DOCUMENTS.split() and p.name not in used]
+
+
 def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found:
     answered = {name: work for name, work in works.items() if work.written}
     if not answered:
         if problems or not works:  # An untouched copy beside a damaged one is no honest zero.
             return Found(reasons=[Reason("unreadable", text, text) for text in problems])
         answered = works
-    name = expected if expected in answered else min(answered, key=len)
-    rivals = [other for other, work in answered.items() if work.written != answered[name].written]
-    listed = " and ".join(map(printable, [name, *rivals][:5]))
-    differ = f"{listed} hold different answers."
-    if rivals and name != expected:
-        advice = f"{differ} Remove all but one, and grade again."
-        return Found(reasons=[Reason("unreadable", advice, differ)])
+    versions: dict[tuple[str, ...], str] = {}
+    for name in sorted(answered, key=lambda name: (name != expected, len(name))):
+        versions.setdefault(answered[name].written, name)
+    names = list(versions.values())
+    problems += [
+        f"{printable(name)} was not graded: there are too many versions."
+        for name in names[_MAX_VERSIONS:][:3]
+    ]
     reasons = [Reason("file_not_read", text, text) for text in problems]
-    reasons += [Reason("guessed_order", text) for text in answered[name].doubts]
-    if rivals:
-        graded = f"{differ} The first was graded."
-        reasons.insert(0, Reason("several_versions", graded, graded))
-    if name != expected:
+    first, *rivals = (
+        Found(answered[n], n, reasons + answered[n].doubts) for n in names[:_MAX_VERSIONS]
+    )
+    for name in set(names) - {expected}:
         answered[name].repairs.insert(0, f"{printable(name)} was graded as {expected}.")
-    return Found(answered[name], name, reasons)
+    return replace(first, rivals=rivals)
 
 
 def _is_notebook(name: str, content: bytes) -> bool:
@@ -109,27 +143,41 @@ def _is_notebook(name: str, content: bytes) -> bool:
 
 
 def _from_notebook(
-    master: Master, pieces: list[Piece], siblings: Sequence[Master], has_its_name: bool
+    master: Master,
+    pieces: list[Piece],
+    siblings: Sequence[Master],
+    neighbours: frozenset[str],
+    has_its_name: bool,
 ) -> Work | None:
     """None for a notebook that answers something else."""
     likeness = resemblance(master, pieces)
     if not has_its_name and any(resemblance(other, pieces) > likeness for other in siblings):
         return None
+    if neighbours and not has_its_name:
+        defined = {name for piece in pieces for name in syntax.names_in(piece.text).defines}
+        if defined & neighbours and not defined & master.all_asked:
+            return None
     tags = {piece.grade_id for piece in pieces} - {""}
     ours = {slot.grade_id for slot in master.slots}
     # The instructor may have reworded every cell since this copy was fetched.
     is_tagged = has_its_name and any(slot.grade_id in tags for slot in master.answers)
-    if likeness < _RESEMBLANCE and not is_tagged:
-        answers = _asked_in(master, *(piece.text for piece in pieces))
-        if not answers or (tags - ours and not has_its_name):
-            return None
-    return rebuild(master, pieces, match(master, pieces))
+    is_strange = likeness < _RESEMBLANCE
+    answers = is_strange and _asked_in(master, *(piece.text for piece in pieces))
+    if is_strange and not is_tagged and (not answers or (tags - ours and not has_its_name)):
+        return None
+    work = rebuild(master, pieces, match(master, pieces))
+    if is_strange and not answers and master.all_asked and work.written:
+        text = (
+            "It has this notebook's name, but little of its text and none of the names it asks for."
+        )
+        work.doubts.append(Reason("other_assignment", text))
+    return work
 
 
 def _scripts(master: Master, files: Files) -> list[str]:
     """The Python files, less those that only help another or only try it out."""
     texts = {
-        name: content.decode(errors="replace")
+        name: _source_of(content)
         for name, content in sorted(files.items())
         if name.lower().endswith((".py", ".py.txt")) and not _is_notebook(name, content)
     }
@@ -142,6 +190,13 @@ def _scripts(master: Master, files: Files) -> list[str]:
             adds = _asked_in(master, text) - _asked_in(master, texts[other])
             lesser.add(other if adds else name)
     return [name for name in texts if name not in lesser]
+
+
+def _source_of(content: bytes) -> str:
+    try:
+        return importlib.util.decode_source(content)
+    except (SyntaxError, UnicodeError):  # Reading it as a script will say why.
+        return ""
 
 
 def _from_script(master: Master, content: bytes, neighbours: frozenset[str]) -> Work | None:

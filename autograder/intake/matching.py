@@ -28,7 +28,7 @@ def resemblance(master: Master, pieces: list[Piece]) -> float:
     """The share of the instructor's own cells that are there word for word. Ids prove nothing."""
     by_text = _indexes(master)[0]
     present = {slot for piece in pieces for slot in by_text.get(squeezed(piece.text), [])}
-    fixed = {slot for slot in master.slots if slot.role != "answer"}
+    fixed = {slot for slot in master.slots if slot.role != "answer" and slot.stub.strip()}
     return len(present & fixed) / len(fixed) if fixed else 1
 
 

@@ -1,7 +1,9 @@
 """Rebuilding a student's notebook on the instructor's: their answers, our everything else."""
 
 import ast
+import re
 from collections import defaultdict
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from autograder import syntax
@@ -12,9 +14,11 @@ from autograder.intake.work import Cell, Work
 from autograder.notebooks import Master, Slot
 from autograder.text import squeezed
 
+_SELF_CHECK = re.compile(r"[%!][^\n#]*\bautograder check\b[^\n#]*")
+
 
 def rebuild(master: Master, pieces: list[Piece], matches: Matches) -> Work:
-    builder = _Builder(master)
+    builder = _Builder(master, pieces)
     following: dict[Slot | None, list[Piece]] = defaultdict(list)
     slot = None
     for piece in pieces:
@@ -38,8 +42,8 @@ def rebuild(master: Master, pieces: list[Piece], matches: Matches) -> Work:
 
 
 class _Builder:
-    def __init__(self, master: Master) -> None:
-        self.master = master
+    def __init__(self, master: Master, pieces: list[Piece]) -> None:
+        self.master, self.pieces = master, pieces
         self.work = Work([], [])
         self.origins: dict[Cell, Piece] = {}
 
@@ -85,7 +89,8 @@ class _Builder:
 
     def add(self, piece: Piece) -> None:
         if piece.text.strip() and not (piece.given and piece.kind != "code"):
-            cell = Cell(piece.kind, piece.text, own=not piece.given, retired=piece.retired)
+            aside = piece.retired or bool(_SELF_CHECK.fullmatch(piece.text.strip()))
+            cell = Cell(piece.kind, piece.text, own=not piece.given, aside=aside)
             self._append(cell, piece)
 
     def _rescue(self, slot: Slot, piece: Piece, is_only_copy: bool) -> None:
@@ -95,7 +100,7 @@ class _Builder:
         if likeness(piece.text, slot) < ALIKE and (piece.kind != "code" or not is_only_copy):
             self.add(piece)
         elif piece.kind == slot.kind == "code":
-            kept = [s for s in syntax.statements(piece.text) if self._is_own(s, slot)]
+            kept = self._own_statements(piece, slot)
             if kept:
                 cell = Cell("code", "\n".join(map(ast.unparse, kept)), own=True)
                 self.work.cells.insert(len(self.work.cells) - (slot.role == "test"), cell)
@@ -105,10 +110,32 @@ class _Builder:
             piece.text = "\n".join(lines)
             self.add(piece)
 
-    def _is_own(self, statement: ast.stmt, slot: Slot) -> bool:
-        new = syntax.defined_by(statement) - syntax.names_in(slot.source).defines
-        declares = isinstance(statement, syntax.Definition | syntax.Import)
-        return bool(new if declares else new & self.master.all_asked)
+    def _own_statements(self, piece: Piece, slot: Slot) -> list[ast.stmt]:
+        """What the student added to a fixed cell. The instructor's names keep their values."""
+        theirs = {name for s in self.master.slots if s.role == "locked" for name in s.defines}
+        theirs |= syntax.names_in(slot.source).defines
+        statements, given = syntax.statements(piece.text), syntax.statements(slot.stub)
+        before, after = list(map(ast.dump, given)), list(map(ast.dump, statements))
+        changes = SequenceMatcher(None, before, after, autojunk=False)
+        inserted = {
+            n
+            for op, _, _, low, high in changes.get_opcodes()
+            if op == "insert"
+            for n in range(low, high)
+        }
+        others = (p.text for p in self.pieces if p is not piece and p.kind == "code")
+        needed = self.master.all_asked.union(*(syntax.names_in(text).needs for text in others))
+        kept = []
+        for number, statement in reversed(list(enumerate(statements))):
+            defined, used = syntax.defined_by(statement), syntax.used_by(statement)
+            is_declaration = isinstance(statement, syntax.Definition | syntax.Import)
+            # In a test cell, the rest are the student's own checks, which may well fail.
+            extends_setup = number in inserted and slot.role != "test" and defined & theirs <= used
+            is_wanted = (defined - theirs) & needed and not defined & theirs
+            if extends_setup or is_wanted or (is_declaration and defined - theirs):
+                kept.append(statement)
+                needed |= used
+        return kept[::-1]
 
     def _append(self, cell: Cell, piece: Piece | None) -> None:
         if self.work.cells and _are_halves(first := self.work.cells[-1], cell):

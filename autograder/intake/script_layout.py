@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 
 from autograder import syntax
 from autograder.intake.script_exports import without_instructors
-from autograder.intake.script_order import running_order
+from autograder.intake.script_order import earlier_orders, running_order
 from autograder.intake.scripts import Chunk
 from autograder.intake.work import Cell, Work
 from autograder.notebooks import Master, Slot
+from autograder.reasons import Reason
 
 _UNPLACED = "*No comment could be placed here. The answer may be elsewhere in the script.*"
 
@@ -26,19 +27,27 @@ def lay_out(master: Master, chunks: list[Chunk], neighbours: frozenset[str]) -> 
     _place_comments(master, chunks, places, cells)
     script = running_order(master, homes, cells)
     shown = [*cells.values(), *([loose] if loose.text else [])]
-    return Work(shown, [], script, _doubts(master, chunks))
+    orders = earlier_orders(master, homes, cells, script)
+    return Work(shown, [], script, _doubts(master, chunks), orders, _given_twice(chunks))
+
+
+def _given_twice(chunks: list[Chunk]) -> frozenset[str]:
+    """The names that get a second value which is not made from the first."""
+    counts = Counter(name for chunk in chunks for name in chunk.names.defines - chunk.names.needs)
+    return frozenset(name for name, count in counts.items() if count > 1)
 
 
 def _has_landmarks(chunks: list[Chunk]) -> bool:
     return any(chunk.given and chunk.given.role == "test" for chunk in chunks)
 
 
-def _doubts(master: Master, chunks: list[Chunk]) -> list[str]:
+def _doubts(master: Master, chunks: list[Chunk]) -> list[Reason]:
     counts = Counter(name for names in master.asked.values() for name in names)
     shared = sorted({name for chunk in chunks for name in chunk.names.defines if counts[name] > 1})
     if not shared or _has_landmarks(chunks):
         return []
-    return [f"Several questions ask for {shared[0]}. The script was taken to answer them in turn."]
+    text = f"Several questions ask for {shared[0]}. The script was taken to answer them in turn."
+    return [Reason("guessed_order", text)]
 
 
 def _for_this_assignment(
@@ -124,3 +133,4 @@ def _place_comments(
     for slot in written:
         cells[slot].text = "\n\n".join(named[slot] or nearby[slot]) or _UNPLACED
         cells[slot].own = bool(named[slot] or nearby[slot])
+        cells[slot].guessed = cells[slot].own and not named[slot]

@@ -1,13 +1,26 @@
 """When the instructor's cells run, among the statements of a script."""
 
+from collections.abc import Callable
+
 from autograder import syntax
 from autograder.intake.scripts import Chunk
 from autograder.intake.work import Cell, Statement
 from autograder.notebooks import Master, Slot
 
+# Whether the tests of a question, whose names are all defined, run before this statement.
+Moment = Callable[[Master, Slot, Chunk, Cell], bool]
+
+_SOONER: list[Moment] = [
+    lambda master, question, chunk, home: home.slot is not question,
+    lambda master, question, chunk, home: (
+        home.slot is not question or bool(chunk.names.defines & master.asked[question])
+    ),
+    lambda master, question, chunk, home: True,
+]
+
 
 def running_order(
-    master: Master, homes: dict[Chunk, Cell], cells: dict[Slot, Cell]
+    master: Master, homes: dict[Chunk, Cell], cells: dict[Slot, Cell], moment: Moment | None = None
 ) -> list[Statement]:
     """The setup, the script, then the tests, but for the cells that cannot wait so long."""
     schedule = _Schedule(master, homes, cells)
@@ -15,10 +28,25 @@ def running_order(
         if chunk.given:
             schedule.reach_given(chunk.given)
         elif chunk.code:
+            for test, question in schedule.answered_tests() if moment else []:
+                if moment and moment(master, question, chunk, home):
+                    schedule.run_early(test)
             schedule.reach_own(chunk, home)
     schedule.statements.append(Statement(list(homes.values())[-1], ""))  # Shows open figures.
     schedule.catch_up(len(master.slots))
     return schedule.statements
+
+
+def earlier_orders(
+    master: Master, homes: dict[Chunk, Cell], cells: dict[Slot, Cell], usual: list[Statement]
+) -> list[list[Statement]]:
+    """A script does not show where an answer ends and its later uses begin. These try it where
+    the script moves on to another question, where it changes the answer, and at once."""
+    orders = [usual]
+    for moment in _SOONER:
+        if (order := running_order(master, homes, cells, moment)) not in orders:
+            orders.append(order)
+    return orders[1:]
 
 
 class _Schedule:
@@ -80,6 +108,23 @@ class _Schedule:
             if wanted and slot in self.waiting and slot.role != "test":
                 self._supply(syntax.names_in(slot.source).needs, slot.position)
                 self._run(slot)
+
+    def answered_tests(self) -> list[tuple[Slot, Slot]]:
+        """The waiting tests whose question has all its names by now, each with that question."""
+        pairs = ((test, self.master.question_of.get(test)) for test in self.waiting)
+        return [
+            (test, question)
+            for test, question in pairs
+            if question
+            and question in self.answered.values()
+            and self.master.asked[question] & self.promised <= self.defined
+        ]
+
+    def run_early(self, test: Slot) -> None:
+        for slot in [s for s in self.waiting if s.position < test.position and s.role != "test"]:
+            if not (syntax.names_in(slot.source).needs & self.promised) - self.defined:
+                self._run(slot)
+        self._run(test)
 
     def catch_up(self, position: int) -> None:
         for slot in [slot for slot in self.waiting if slot.position < position]:

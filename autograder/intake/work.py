@@ -5,6 +5,7 @@ from typing import Any
 
 from autograder.model import Json
 from autograder.notebooks import Slot
+from autograder.reasons import Reason
 from autograder.text import squeezed
 
 
@@ -16,7 +17,8 @@ class Cell:
     own: bool = False  # Whether the student wrote or changed it.
     runs: bool = True
     found: bool = True  # False for an answer that is not in the submission at all.
-    retired: bool = False  # It answers a question that is no longer asked.
+    aside: bool = False  # It answers no question, or one that is no longer asked.
+    guessed: bool = False  # A script's comments, which may not be about this question.
     submitted_outputs: list[Any] = field(default_factory=list)
     attachments: Json = field(default_factory=dict)
     outputs: list[Json] = field(default_factory=list)
@@ -46,7 +48,11 @@ class Work:
     cells: list[Cell]
     repairs: list[str]
     script: list[Statement] | None = None  # A script runs in another order than it is shown in.
-    doubts: list[str] = field(default_factory=list)  # Guesses that a person should check.
+    doubts: list[Reason] = field(default_factory=list)
+    # For a script, orders that run each test sooner, and the names that it sets twice over.
+    earlier_orders: list[list[Statement]] = field(default_factory=list)
+    given_twice: frozenset[str] = frozenset()
+    documents: list[str] = field(default_factory=list)  # Other files that may hold answers.
 
     @property
     def statements(self) -> list[Statement]:

@@ -23,7 +23,7 @@ def detail(marks: Totals) -> Table:
         {"student": one.student, "name": one.name, "status": one.status}
         | {"total": final(one), "out of": number(one.points), "late penalty": number(one.penalty)}
         | (_questions(one) | _comments(one) if isinstance(one, Standing) else _members(one))
-        | {"attention": " ".join(one.attention)}
+        | {"attention": " ".join(one.remarks)}
         for one in marks.values()
     ]
     # Until a changed source is graded, not everyone has the same questions.

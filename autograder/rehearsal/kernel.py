@@ -15,9 +15,9 @@ from autograder.intake.work import Work
 from autograder.model import Files, Json
 from autograder.quick_import import nbgrader_ready
 from autograder.rehearsal import probe
-from autograder.sandbox.host.replay import Step
 from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, TimeLimit
 from autograder.sandbox.scratch import Bookmark, Scratch
+from autograder.sandbox.step import Step
 
 with nbgrader_ready():
     from jupyter_client.kernelspec import KernelSpecManager

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from autograder.intake.work import Statement, Work
 from autograder.model import Files
 from autograder.rehearsal.kernel import Kernel
-from autograder.sandbox.host.replay import Replay, Step
+from autograder.sandbox.host.replay import Replay
 from autograder.sandbox.host.supervisor import Stopped
+from autograder.sandbox.step import Step
 
 
 @dataclass(frozen=True)

@@ -137,8 +137,9 @@ class _Rehearsal:
     def _rivals(self, master: Master) -> Iterator[str]:
         own = {name: file for name, file in self.files.items() if not self.manifest.supplies(name)}
         found = self._find(master, own)
-        if found.work and found.name != self.name:
-            yield f"If you hand in the whole folder, {found.name} is graded, not {self.name}."
+        for other in (each.name for each in [found, *found.rivals] if each.work):
+            if other != self.name:
+                yield f"If you hand in the whole folder, {other} is graded too, or in its place."
         yield from (
             f"If you hand in the whole folder: {each.detail or each.text}" for each in found.reasons
         )

@@ -10,7 +10,7 @@ from statistics import fmean, median
 from urllib.parse import quote
 
 from autograder.course import Course
-from autograder.course.assignments import released_masters
+from autograder.course.assignments import read_masters
 from autograder.errors import UserError
 from autograder.gradebook import Gradebook, open_gradebook
 from autograder.gradebook.standings import GroupStanding, Standing
@@ -168,7 +168,7 @@ def _sections(course: Course, gradebook: Gradebook, names: list[str]) -> Iterato
     for name in names:
         table = gradebook.standings(name)
         if any(one.handed_in for one in table.values()):
-            yield Section(name, table, released_masters(course, name))
+            yield Section(name, table, read_masters(course, name))
 
 
 def _links(course: Course, section: Section, start: Path) -> dict[str, dict[str, str]]:

@@ -13,13 +13,14 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from autograder.course import Course
-from autograder.course.assignments import released_masters
+from autograder.course.assignments import read_masters
 from autograder.course.folders import is_chosen
 from autograder.course.submissions import saved_notebooks
 from autograder.errors import UserError
-from autograder.files import SECRET_FILE, TIMESTAMP_FILE, digest
+from autograder.files import PICTURE_SUFFIXES, SECRET_FILE, TIMESTAMP_FILE, digest
 from autograder.gradebook import open_gradebook
 from autograder.gradebook.standings import Standing
 from autograder.grading.pool import cores
@@ -76,11 +77,14 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
         one for student, one in table.items() if is_chosen(student, patterns) and one.handed_in
     ]
     graded = [one for one in chosen if one.is_graded]
-    masters = released_masters(course, assignment) if graded else []
+    masters = read_masters(course, assignment) if graded else []
     cells = [cell for master in masters for cell in master.release["cells"]]
-    pictures = _released_pictures(course.folder("release", assignment), cells)
+    pictures = _linked_pictures(course.folder("release", assignment), cells)
     written = _on_all_cores(_Writer(course, assignment, masters, pictures), graded)
     done = {one.student for one, own in zip(graded, written, strict=True) if own}
+    for student in (s for s in table.keys() - done if is_chosen(s, patterns)):
+        for outdated in course.folder("feedback", assignment, student).glob("*.html"):
+            outdated.unlink(missing_ok=True)  # Or it would be returned with marks that are gone.
     return Feedback(
         assignment,
         [page for own in written for page in own],
@@ -106,7 +110,7 @@ class _Writer:
             return []
         self._address(graded, target)
         written = [
-            self._save(target / f"{master.name}.html", self._page(master, standing, saved))
+            self._save(target / f"{master.name}.html", self._page(master, standing, saved, graded))
             for master in self.masters
         ]
         if self.course.setting("CourseDirectory.groupshared", False):
@@ -115,13 +119,14 @@ class _Writer:
                     folder.chmod(folder.stat().st_mode | 0o2770)
         return written
 
-    def _page(self, master: Master, standing: Standing, saved: Files) -> bytes:
+    def _page(self, master: Master, standing: Standing, saved: Files, graded: Path) -> bytes:
         name = f"{master.name}.ipynb"
         # Stock nbgrader saves nothing for a notebook that was not handed in.
         notebook = parse_notebook(saved[name], name) if name in saved else master.release
         results = standing.result.notebooks if standing.result else ()
         marks = next((one.marks for one in results if one.name == master.name), ())
-        page = FeedbackPage(master, self.pictures, standing, marks)
+        pictures = _linked_pictures(graded, notebook["cells"]) | self.pictures
+        page = FeedbackPage(master, pictures, standing, marks)
         return page.render(notebook["cells"], self.course.zone)
 
     def _address(self, graded: Path, target: Path) -> None:
@@ -164,13 +169,13 @@ def _write(standing: Standing) -> list[Path]:
     return _inherited[0].write(standing)
 
 
-def _released_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
-    """Data URLs for the released images that the prose names."""
+def _linked_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
+    """Data URLs for the images in `folder` that the prose names."""
     prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    pictures: dict[str, str] = {}
-    for path in folder.rglob("*"):
+    prose, pictures = unquote(prose), dict[str, str]()
+    for path in folder.rglob("*") if any(s in prose.lower() for s in PICTURE_SUFFIXES) else ():
         name, mime = path.relative_to(folder).as_posix(), mimetypes.guess_type(path)[0] or ""
         if mime.startswith("image/") and name in prose:
             url = f"data:{mime};base64,{base64.b64encode(path.read_bytes()).decode()}"
-            pictures |= {name: url, f"./{name}": url}
+            pictures |= {f"{at}{link}": url for link in (name, quote(name)) for at in ("", "./")}
     return pictures

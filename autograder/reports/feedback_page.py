@@ -77,7 +77,12 @@ class FeedbackPage:
 
     def _notices(self) -> list[str]:
         """Why the total is not final yet, in the words that are meant for the student."""
-        told = [concern.reason.told for concern in self.standing.concerns if concern.holds]
+        told = [
+            each.reason.told
+            for each in self.standing.concerns
+            if each.holds
+            or (each.reason.code, each.notebook) == ("notebook_missing", self.master.name)
+        ]
         others = [text for text in told if not (self.notice and text in self.notice)]
         return list(dict.fromkeys(filter(None, [self.notice, *others])))
 

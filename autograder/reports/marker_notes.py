@@ -11,18 +11,21 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from autograder.course import Course
+from autograder.course.assignments import read_source
 from autograder.model import Json
-from autograder.notebooks import grading_of, read_notebook, without_markers
+from autograder.notebooks import grading_of, without_markers
 
 
 class MarkerNotes(Preprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, Any]:
         if "submission_id" not in resources:  # Only formgrader passes this.
             return nb, resources
-        folder = Course(self.config, Path.cwd()).folder("source", resources["assignment_id"])
+        course = Course(self.config, Path.cwd())
+        folder = course.folder("source", resources["assignment_id"])
         if (path := folder / f"{resources['notebook_id']}.ipynb").is_file():
             sources = {
-                grading_of(cell).get("grade_id"): cell for cell in read_notebook(path)["cells"]
+                grading_of(cell).get("grade_id"): cell
+                for cell in read_source(course, path)["cells"]
             }
             nb.cells = [shown for cell in nb.cells for shown in _with_note(cell, sources)]
         return nb, resources

@@ -76,12 +76,9 @@ def settle(
         gradebook.decide(name, choices, who)
         for student, one in gradebook.standings(name).items():
             if student in choices:
-                state = (
-                    f"has a total of {number(one.total)}"
-                    if one.status == "marked"
-                    else f"is {one.status}"
-                )
-                yield printable(f"Settled. In {name}, {student} now {state}.")
+                rest = " ".join([f"is {one.status}.", *one.remarks])
+                state = f"has a total of {number(one.total)}." if one.status == "marked" else rest
+                yield printable(f"Settled. In {name}, {student} now {state}")
 
 
 def _named(word: str, items: list[Item]) -> list[Item]:

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
 from math import isclose
 from typing import TYPE_CHECKING
 
@@ -11,10 +11,11 @@ from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.course.assignments import load_assignment, read_masters
 from autograder.course.folders import is_chosen
-from autograder.course.inputs import Inputs, class_inputs
+from autograder.course.inputs import class_inputs
 from autograder.course.submissions import HandIn, hand_ins
 from autograder.errors import UserError
-from autograder.grading.pool import Graders, in_parallel
+from autograder.files import digest
+from autograder.grading.pool import Graders, in_parallel, run_the_model
 from autograder.model import Result
 
 if TYPE_CHECKING:
@@ -69,51 +70,87 @@ def grade_class(
     }
     if request.students and not any(chosen.values()):
         raise UserError(f"Nothing was handed in by {' or '.join(request.students)}.")
+    failures = []
     with course.locked():
         for name, work in chosen.items():
-            if work or len(names) == 1:
-                # Digested first, so that a change in between makes the marks stale.
-                inputs = class_inputs(course, name, read_masters(course, name), keep=True)
-                assignment = load_assignment(course, name, request.confined)
-                graded = set() if request.force else set(course.students(name, "autograded"))
-                graders.prepare(assignment, sum(each.student not in graded for each in work))
-                yield _grade(course, assignment, inputs, work, request.force, graders, progress)
+            with ExitStack() as stack:
+                try:
+                    run = (
+                        _Run(stack, course, name, work, request, graders)
+                        if work or len(names) == 1
+                        else None
+                    )
+                except UserError as error:  # The other assignments may well be sound.
+                    failures.append(str(error))
+                    continue
+                if run:
+                    yield run.grade(progress)
+    if failures:
+        raise UserError("\n".join(dict.fromkeys(failures)))
 
 
-def _grade(
-    course: Course,
-    assignment: Assignment,
-    inputs: Inputs,
-    work: list[HandIn],
-    force: bool,
-    graders: Graders,
-    progress: Progress,
-) -> RunReport:
-    # nbgrader takes a second to import, which the judges spend warming up.
-    from autograder.gradebook import open_gradebook
-    from autograder.runs.job import Job
+class _Run:
+    """One assignment. Making it does all that can fail before a student is graded."""
 
-    name, report = assignment.name, _new_report(course, assignment)
-    with open_gradebook(course) as gradebook:
-        report.notes += gradebook.reconcile(name, list(assignment.masters))
-        if not course.setting("Autograde.create_student", True):
-            work = _enrolled(work, gradebook.people().keys(), report)
-        earlier, current = gradebook.results(name)
-        report.up_to_date = (
-            0 if force else sum(not earlier[w.student].absent for w in work if w.student in current)
-        )
-        work = [each for each in work if force or each.student not in current]
-        job = Job(course, assignment, graders, inputs, gradebook.wordings(name))
-        with closing(in_parallel(job, work, graders)) as results:
+    def __init__(
+        self,
+        stack: ExitStack,
+        course: Course,
+        name: str,
+        work: list[HandIn],
+        request: RunRequest,
+        graders: Graders,
+    ) -> None:
+        self.course, self.name, self.graders = course, name, graders
+        # Digested first, so that a change in between makes the marks stale.
+        self.inputs = class_inputs(course, name, read_masters(course, name), keep=True)
+        self.assignment = load_assignment(course, name, request.confined)
+        graded = set() if request.force else set(course.students(name, "autograded"))
+        graders.prepare(self.assignment, sum(each.student not in graded for each in work))
+        # nbgrader takes a second to import, which the judges spend warming up.
+        from autograder.gradebook import open_gradebook
+
+        self.gradebook = stack.enter_context(open_gradebook(course))
+        self.report = _new_report(course, self.assignment)
+        self.report.notes += self.gradebook.reconcile(name, list(self.assignment.masters))
+        self.earlier, current = self.gradebook.results(name)
+        self.work = self._to_grade(work, set() if request.force else current)
+        if self.work:
+            self._brief_the_judges(request.force)
+
+    def _to_grade(self, work: list[HandIn], current: set[str]) -> list[HandIn]:
+        if not self.course.setting("Autograde.create_student", True):
+            work = _enrolled(work, self.gradebook.people().keys(), self.report)
+        done = (each.student for each in work if each.student in current)
+        self.report.up_to_date = sum(not self.earlier[student].absent for student in done)
+        return [each for each in work if each.student not in current]
+
+    def _brief_the_judges(self, force: bool) -> None:
+        history = self.gradebook.history(self.name)
+        self.assignment = replace(self.assignment, wordings=history.wordings)
+        if self.assignment.execute:
+            key = digest([self.inputs, self.assignment.confined])
+            if force or (baseline := history.baselines.get(key)) is None:
+                baseline = run_the_model(self.assignment, self.graders)
+                if baseline.is_sound:
+                    self.gradebook.remember_baseline(self.name, key, baseline)
+            self.assignment = self.assignment.with_baseline(baseline)
+            self.report.notes += baseline.notes
+
+    def grade(self, progress: Progress) -> RunReport:
+        from autograder.runs.job import Job
+
+        name, report, work = self.name, self.report, self.work
+        job = Job(self.course, self.assignment, self.graders, self.inputs)
+        with closing(in_parallel(job, work, self.graders)) as results:
             for batch in _batches(results, lambda done: progress(name, done, len(work))):
-                gradebook.record(name, batch)
-                for graded in batch:
-                    result = graded.record.result
-                    report.add(result, earlier.get(result.student))
-        for student, one in gradebook.standings(name).items():
+                self.gradebook.record(name, batch)
+                for result in (graded.record.result for graded in batch):
+                    report.add(result, self.earlier.get(result.student))
+        for student, one in self.gradebook.standings(name).items():
             if reasons := [c.reason.text for c in one.concerns if c.reason.code != "ungraded"]:
                 report.attention[student] = list(dict.fromkeys(reasons))
-    return report
+        return report
 
 
 def _new_report(course: Course, assignment: Assignment) -> RunReport:

@@ -11,7 +11,6 @@ from autograder.files import digest, overlay
 from autograder.gradebook.book import Graded
 from autograder.gradebook.dossier import Record
 from autograder.grading.pool import Graders
-from autograder.model import Wordings
 from autograder.runs import autograded
 
 
@@ -22,21 +21,26 @@ class Job:
         assignment: Assignment,
         graders: Graders,
         inputs: Inputs,
-        wordings: Wordings,
     ) -> None:
         self.course, self.assignment, self.graders = course, assignment, graders
-        self.inputs, self.wordings = inputs, wordings
+        self.inputs = inputs
         files = source_files(course, assignment.name)
-        self.beside = {name: files[name] for name in files.keys() - assignment.editable}
+        given = files.keys() & assignment.files.keys() - assignment.editable
+        self.beside = {name: files[name] for name in given}
 
     def __call__(self, hand_in: HandIn) -> Graded:
         course, name = self.course, self.assignment.name
         submission, timestamp = read_with_time(course, hand_in)
-        result = self.graders.grade(self.assignment, replace(submission, wordings=self.wordings))
+        result = self.graders.grade(self.assignment, submission)
         target = course.folder("autograded", name, hand_in.student)
         if result.absent and not target.exists():
             saved = digest(saved_notebooks(course, name, hand_in.student))
         else:
-            saved = autograded.save(course, target, result, overlay(submission.files, self.beside))
+            saved = autograded.save(
+                course,
+                target,
+                result,
+                overlay(overlay(submission.files, result.pictures), self.beside),
+            )
         inputs = self.inputs | own_inputs(submission, timestamp)
-        return Graded(Record(replace(result, executed={}), inputs, saved), timestamp)
+        return Graded(Record(replace(result, executed={}, pictures={}), inputs, saved), timestamp)

@@ -1,16 +1,19 @@
 """What a grading run tells the instructor, as lines of text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from autograder.runs.class_run import RunReport
-from autograder.text import printable
+from autograder.text import printable, some
 
 _TABLE_ROWS = 40
 
 
 def summary(run: RunReport) -> Iterator[str]:
     yield _headline(run)
-    yield from (f"  {note}" for note in run.notes)
+    attention = _each_once(run.attention)
+    said = {text for texts in attention.values() for text in texts}
+    yield from (f"  {note}" for note in run.notes if note not in said)
     if 0 < len(run.scores) <= _TABLE_ROWS:
         scores = run.scores.items()
         yield from _section(
@@ -19,9 +22,20 @@ def summary(run: RunReport) -> Iterator[str]:
     changes = {student: [f"{old:g} → {new:g}"] for student, (old, new) in run.changed.items()}
     yield from _section("Marks that changed", changes)
     yield from _section("Repaired, at no cost to the student", run.repairs)
-    yield from _section("Needs a human look", run.attention)
+    yield from _section("Needs a human look", attention)
     if run.attention:
-        yield f"To settle these: autograder attention {run.assignment}"
+        yield f"\nTo settle these: autograder attention {run.assignment}"
+
+
+def _each_once(attention: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The reasons, under all the students who share them."""
+    students, grouped = defaultdict(list), defaultdict(list)
+    for student, texts in sorted(attention.items()):
+        for text in texts:
+            students[text].append(student)
+    for text, sharing in students.items():
+        grouped[some(sharing, 3)].append(text)
+    return grouped
 
 
 def _headline(run: RunReport) -> str:

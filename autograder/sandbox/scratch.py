@@ -1,16 +1,19 @@
 """The one folder that a sandbox may write to."""
 
 import os
+import stat
 import struct
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.files import write_files
+from autograder.files import LITTER, walk, write_files
 from autograder.model import Files
 
 _STATEMENT = struct.Struct("!I")
 _ENTRY_BYTES = 16_384  # Charged for each file or folder, so that empty ones are limited too.
+_GATHERED_BYTES = 200 * 2**20
+_LAID_OUT = 10**9  # A time long past, which any write replaces.
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,30 @@ class Scratch:
     def printed(self) -> Path:
         return self.root / ".printed"
 
+    @property
+    def tmp(self) -> Path:
+        return self.root / "tmp"
+
     def lay_out(self, files: Files) -> None:
         self.work.mkdir(parents=True)
+        self.tmp.mkdir()
         self.bookmark.touch()
         write_files(self.work, files)
+        for name in files:
+            os.utime(self.work / name, (_LAID_OUT, _LAID_OUT))
+
+    def gather(self, laid_out: Files) -> tuple[Files, set[str]]:
+        """The working folder after a run, and which of its files were written in that run."""
+        files, written, room = {}, set(), _GATHERED_BYTES
+        with suppress(OSError):
+            for path in walk(self.work, LITTER) if not self.work.is_symlink() else ():
+                name, status = path.relative_to(self.work).as_posix(), path.lstat()
+                if name in laid_out and status.st_mtime == _LAID_OUT:
+                    files[name] = laid_out[name]
+                elif stat.S_ISREG(status.st_mode) and status.st_size <= room and name.isprintable():
+                    files[name], room = path.read_bytes(), room - status.st_size
+                    written.add(name)
+        return files, written
 
     def exceeds(self, limit: int) -> bool:
         """Whether it holds more than `limit` bytes, or something that cannot be measured."""

@@ -9,15 +9,8 @@ from uuid import uuid4
 import pytest
 import sqlalchemy as sql
 
-from autograder.grading.pool import LocalGraders
 from tests.support.courses import plain_cells
-from tests.support.office import Office, WarmGraders
-
-
-@pytest.fixture(scope="session")
-def graders():
-    yield (warm := WarmGraders(1))
-    LocalGraders.close(warm)
+from tests.support.office import Office
 
 
 @pytest.fixture(scope="session")

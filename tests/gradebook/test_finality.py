@@ -36,7 +36,10 @@ def only_id(office):
     [
         (lambda o: o.write({"submitted/sample/ps1/helper.py": ""}), "the work handed in"),
         (lambda o: o.write({"submitted/sample/ps1/timestamp.txt": "2030-01-01 10:00"}), "the time"),
-        (lambda o: o.write_source([*plain_cells(), cell("code", "x = 1")]), "the source notebook"),
+        (
+            lambda o: o.write_source([*plain_cells(), cell("code", "x = 1", "new")]),
+            "the source notebook",
+        ),
         (lambda o: o.write({"source/ps1/data.txt": "1"}), "the data"),
         (lambda o: o.configure("c.Execute.timeout = 99"), "the settings"),
         (lambda o: o.configure("c.Autograder.readable = ['library']"), "the settings"),
@@ -105,7 +108,7 @@ def test_a_mark_is_for_the_pictures_too(office, way):
 
     hand_in("AAAA")
     office.mark("sample", "essay", 6)
-    assert [hand_in("BBBB"), hand_in("AAAA")] == ["unmarked", 13]
+    assert [hand_in("BBBB"), hand_in("AAAA")] == ["held" if way == "elsewhere" else "unmarked", 13]
 
 
 def test_a_mark_on_a_task_is_for_all_that_follows_it(office):
@@ -219,13 +222,10 @@ def test_a_student_removed_through_nbgrader_stays_removed(marked):
 def test_a_student_reads_no_advice_for_staff(office):
     office.hand_in("sample", name="one.ipynb")
     office.hand_in("sample", office.answered(squares=WRONG_SQUARES), "two.ipynb")
-    assert "Remove all but one" in office.autograder("grade")
+    assert "remove the rest" in office.autograder("grade")
     office.autograder("feedback")
-    for read in (
-        (office.root / "feedback/sample/ps1/ps1.html").read_text(),
-        office.export()["sample"]["comments"],
-    ):
-        assert "different answers" in read and "Remove" not in read
+    page = (office.root / "feedback/sample/ps1/ps1.html").read_text()
+    assert "one.ipynb was graded" in page and "remove" not in page
 
 
 def test_a_held_project_holds_its_group_only_if_it_could_win(office):
@@ -297,3 +297,54 @@ def test_decisions_keep_their_author_and_time(marked):
         mark, flag, settled = gradebook.decisions("ps1")["sample"]
     assert (mark.choice.value, flag.choice.value, settled.choice.value) == ([6, None], True, False)
     assert mark.at <= settled.at and settled.who == getuser()
+
+
+def test_a_groups_upload_gives_each_member_its_own_notebook(office):
+    for name in ("core", "left", "right"):
+        shared = [cell("code", "import math", "setup"), cell("markdown", "Discuss.")]
+        office.write_source(
+            [*shared, answer(name, f"{name} = 1"), graded_test("t", 2, "", f"assert {name} == 1")],
+            name,
+        )
+    office.configure(
+        "c.Autograder.groups = {'all': {'all_of': ['core'], 'best_of': ['left', 'right']}}"
+    )
+    office.autograder("release")
+    uploads = {
+        "both": {"core": "core", "left": "left"},
+        "renamed": {"core": "a", "left": "b"},
+        "one": {"right": "right"},
+    }
+    for student, files in uploads.items():
+        for name, file in files.items():
+            office.hand_in(
+                student, office.answered({name: f"{name} = 1"}, name), f"{file}.ipynb", "all"
+            )
+    office.autograder("grade", "all")
+    assert office.exported("all") == {"both": 4, "renamed": 4, "one": 2}
+
+
+def test_rewording_before_the_first_run_of_ours_unmarks_nobody(office):
+    def cells(word):
+        text = f"{word} it.\n=== BEGIN MARK SCHEME ===\nTwo points.\n=== END MARK SCHEME ==="
+        return [*plain_cells()[:-2], cell("markdown", text, "task", 2, task=True)]
+
+    office.revise(cells("Prnit"))
+    office.hand_in("sample")
+    office.nbgrader("autograde", "ps1")
+    office.mark("sample", "task", 2)
+    office.revise(cells("Print"))
+    office.autograder("grade")
+    assert office.exported() == {"sample": 9}
+
+
+def test_a_page_whose_marks_are_stale_is_taken_away(marked):
+    marked.autograder("feedback")
+    marked.hand_in("sample", marked.answered(squares=WRONG_SQUARES))
+    marked.autograder("feedback")
+    assert list(marked.root.glob("feedback/*/*/*.html")) == []
+
+
+def test_a_database_that_cannot_be_is_no_ungraded_class(office):
+    office.configure(f"c.CourseDirectory.db_url = 'sqlite:///{office.root}/misspelt/marks.db'")
+    assert "could not be used" in office.autograder("export", fails=True)

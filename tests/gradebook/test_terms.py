@@ -150,7 +150,7 @@ class Term(RuleBasedStateMachine):
             prompt = f"## About {question}, in wording {asked.wording}"
             cells.append(cell("markdown", prompt) | {"id": f"prompt-{question}"})
             if name := TESTS.get(question):
-                cells.append(answer(name, f"{name} = 1"))
+                cells.append(answer(name, f"{name} = {name}_plain = 1"))
                 check = f"assert {name} == 1" + f" and {name}_plain" * asked.strict
                 graded = graded_test(asked.name, asked.points, f"# Tests {name}.", check)
             else:

@@ -122,3 +122,10 @@ def test_a_newer_format_is_refused(office):
         book.db.execute(sql.text("update autograder_version set version_num = '99'"))
     for command in ("export", "release"):
         assert "newer autograder" in office.autograder(command, fails=True)
+
+
+def test_a_penalty_waived_just_before_the_upgrade_is_not_lost(old):
+    old.set_on_notebook("late", late_submission_penalty=0)
+    old.autograder("grade")
+    assert old.exported()["late"] == "held"
+    assert "total of 13" in old.autograder("attention", "--settle", "penalty_outdated")

@@ -1,7 +1,6 @@
 """The two ways in, and what they say to bad input."""
 
 import csv
-import shutil
 
 import pytest
 
@@ -40,9 +39,9 @@ def test_the_plugin_names_an_unknown_assignment(judged_course):
     [
         (["ps11"], None, "Did you mean 'ps1'?"),
         (["ps1", "--student", "nobody"], None, "Nothing was handed in by nobody"),
-        (["ps1"], lambda c: shutil.rmtree(c.root / "release"), "Run: autograder release ps1"),
         (["ps1"], lambda c: c.write({"source/ps1/ps1.ipynb": "{"}), "is not a notebook"),
         (["ps1"], lambda c: c.write({"gradebook.db": "x" * 999}), "not a database"),
+        (["ps1"], lambda c: c.configure("c.Execute.timeout = '30'"), "Execute.timeout"),
         (["ps1"], lambda c: c.configure("1 / 0"), "nbgrader_config.py failed to load"),
         (["ps1"], lambda c: c.configure("c.Autograder.memory_mb = 'lots'"), "memory_mb"),
     ],

@@ -83,7 +83,7 @@ unittest.main(argv=[""], exit=False)
 IDIOMS = {
     "previous_cell": ("assert 'def double' in _i and 'def double' in In[-2]", 1),
     "unittest_passes": (UNITTEST.format(4), 1),
-    "unittest_fails": (UNITTEST.format(5), 0),
+    "unittest_fails": (UNITTEST.format(5), None),
     "complains": ("import sys\nprint('Wrong.', file=sys.stderr)", None),
     "doctest": ("import doctest\nassert doctest.testmod() == (0, 1)", 1),
     "mock": ("from unittest import mock\nwith mock.patch('__main__.double') as m:\n    Box().size()\nm.assert_called()", 1),
@@ -92,7 +92,7 @@ IDIOMS = {
     "deleted": ("kept = double\ndel double\ntry:\n    Box().size()\nexcept NameError:\n    double = kept\nassert double", 1),
     "future": ("from __future__ import annotations\ndef f(x: Later): ...", 1),
     "timed": ("%%time\nassert double(1) == 2", 1),
-    "timed_fails": ("%%time\nassert double(1) == 3", 0),
+    "timed_fails": ("%%time\nassert double(1) == 3", None),
     "captures": ("%%capture printed\nprint(double(1))", 1),
     "captured": ("assert printed.stdout == '2\\n'", 1),
     "prompts": (">>> assert double(1) == 2", 1),

@@ -115,7 +115,6 @@ COSTS_NOTHING = {
     "from_scratch": lambda c: {"mine.ipynb": notebook([cell("code", RIGHT[n]) for n in ("middle", "total", "squares")])},
 }  # fmt: skip
 GOES_TO_A_PERSON = {
-    "two_versions": (lambda c: {"a.ipynb": c.text(), "b.ipynb": c.type("squares", WRONG_SQUARES).text()}, "different answers"),
     "cut_short": (lambda c: {"ps1.ipynb": c.text()[:900]}, "not valid JSON"),
     "damaged_beside_blank": (lambda c: {"ps1.ipynb": c.blank, "mine.ipynb": c.text()[:900]}, "mine.ipynb is not valid"),
     "nested_deeply": (lambda c: {"ps1.ipynb": "[" * 100_000}, "not valid JSON"),

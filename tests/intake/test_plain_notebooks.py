@@ -105,5 +105,8 @@ def test_only_a_script_that_leaves_a_reused_name_in_doubt_is_flagged(graded):
 
 
 def test_written_answers_in_a_row_stay_under_their_own_questions(graded):
-    texts = [each["source"] for each in graded.course.autograded("exported")["cells"]]
+    texts = [
+        each["source"].rpartition("guess.*\n\n")[2]
+        for each in graded.course.autograded("exported")["cells"]
+    ]
     assert texts[-3:] == [ANSWERS["why"], "When does it fail?", ANSWERS["when"]]

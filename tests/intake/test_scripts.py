@@ -57,7 +57,7 @@ def test_scores(graded, student):
 
 def test_an_exported_notebook_keeps_its_marks_and_its_written_answer(graded):
     assert graded.totals["exported"] == 7
-    assert essay_of(graded, "exported")["source"] == RIGHT["essay"]
+    assert essay_of(graded, "exported")["source"].endswith(f"guess.*\n\n{RIGHT['essay']}")
 
 
 def test_a_script_may_import_its_own_module(graded):
@@ -69,7 +69,9 @@ def test_the_students_own_tests_are_not_taken_for_the_answers(graded):
 
 
 def test_comments_appear_under_their_question(graded):
-    assert essay_of(graded, "commented")["source"] == ESSAY.removeprefix("# ")
+    assert essay_of(graded, "commented")["source"].endswith(
+        "guess.*\n\n" + ESSAY.removeprefix("# ")
+    )
 
 
 def test_a_written_answer_that_is_not_found_goes_to_a_marker(graded):

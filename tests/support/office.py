@@ -64,6 +64,13 @@ class Office(ScratchCourse):
         rows = self.export(name).items()
         return {s: float(row["total"]) if row["total"] else row["status"] for s, row in rows}
 
+    def scores(self, cell):
+        return {student: rows[cell]["auto_score"] for student, rows in self.grades().items()}
+
+    def page(self, student):
+        self.autograder("feedback")
+        return (self.root / f"feedback/{student}/ps1/ps1.html").read_text()
+
     @contextmanager
     def tables(self):
         """nbgrader's own view, as formgrader has it."""

@@ -89,7 +89,7 @@ def test_failures_and_all_that_would_hurt_are_told(course, desk, tmp_path):
         "Hand in notes/a.txt too",
         "You changed given.csv",
         f"{elsewhere} is on your computer only",
-        "ps1.ipynb is graded, not final.ipynb",
+        "ps1.ipynb is graded too",
     ):
         assert expected in said
 

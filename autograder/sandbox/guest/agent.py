@@ -10,6 +10,7 @@ from autograder.checks.figures import capture
 from autograder.model import Json
 from autograder.sandbox.guest.guarded import call_guarded
 from autograder.sandbox.guest.shell import notebook_frames
+from autograder.sandbox.guest.witness import witness
 from autograder.wire import messages, values
 from autograder.wire.expressions import Code
 
@@ -35,16 +36,19 @@ class Agent:
     def answer(self, request: Json) -> bytes:
         """Carry out a request, and frame the reply."""
         try:
-            return messages.frame(getattr(self, request["op"])(request))
+            return messages.frame(getattr(self, request["op"])(request) | witness.take())
         except _Undefined as undefined:
             (name,) = undefined.args
             return messages.frame({"undefined": name, "similar": self._similar(name)})
         except messages.WireError as error:
             return messages.frame({"unsendable": str(error)})
         except BaseException as error:
+            witness.failure(error)
             frames = notebook_frames(error)
             kind, line = type(error).__name__, frames[-1].line if frames else ""
-            return messages.frame({"raised": kind, "message": str(error)[:500], "line": line})
+            return messages.frame(
+                {"raised": kind, "message": str(error)[:500], "line": line} | witness.take()
+            )
 
     def call(self, request: Json) -> Json:
         function, args, kwargs = values.decode(request["call"], self._resolve)

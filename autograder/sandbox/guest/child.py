@@ -4,24 +4,29 @@ import builtins
 import os
 import socket
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from autograder.model import Json
-from autograder.sandbox.guest import confinement, habitat
+from autograder.sandbox.guest import confinement, habitat, paths, tricks
+from autograder.sandbox.guest.authorship import authorship
 from autograder.sandbox.guest.outputs import Stream, drain
 from autograder.sandbox.guest.pictures import figures_forgotten
-from autograder.sandbox.guest.shell import CellRunner, outputs
+from autograder.sandbox.guest.runner import CellRunner
+from autograder.sandbox.guest.shell import outputs
+from autograder.sandbox.guest.witness import witness
 from autograder.sandbox.scratch import Bookmark, Scratch
+from autograder.sandbox.step import Step
 from autograder.wire import messages
 
 
 def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
     scratch = Scratch(Path(order["scratch"]))
     bookmark = Bookmark(scratch)
-    exposed = _move_in(scratch, order)
-    channel.sendall(messages.frame({"exposed": exposed}))
+    _move_in(scratch, order, runner.shell.user_ns)
+    channel.sendall(messages.frame({"exposed": confinement.first_readable(order["closed"])}))
+    witness.take()
     server = _Server(runner, bookmark, order["draw"], order["checks"])
     requests = channel.makefile("rb")
     pid = os.getpid()
@@ -32,24 +37,34 @@ def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
         channel.sendall(reply)
 
 
-def _move_in(scratch: Scratch, order: Json) -> str | None:
-    """Returns a secret path that is readable in spite of the confinement, if there is one."""
+def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any]) -> None:
     os.chdir(scratch.work)
-    sys.path += [*order["readable"], str(scratch.work)]  # Last: a stray numpy.py shadows nothing.
-    printed = os.open(scratch.printed, os.O_RDWR | os.O_CREAT | os.O_APPEND)
+    _find_modules_here(order["shadowed"], order["readable"])
+    authorship.move_in(namespace, str(scratch.work), order["given"])
     for descriptor in (1, 2):
-        os.dup2(printed, descriptor)
+        written = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
+        os.dup2(written, descriptor)
     outputs.text_limit = order["output_bytes"]
     outputs.clear()
     sys.stdout, sys.stderr = Stream(outputs, "stdout", 1), Stream(outputs, "stderr", 2)
     builtins.input = _no_input
     habitat.seed_everything()
     confinement.limit_resources(order["memory_bytes"], order["file_bytes"])
-    if not order["confined"]:
-        return None
-    confinement.confine(scratch.root, order["readable"])
-    habitat.adapt_to_confinement()
-    return confinement.first_readable(order["secrets"])
+    if order["confined"]:
+        confinement.confine(scratch.root, order["readable"])
+        habitat.adapt_to_confinement()
+        paths.redirect(str(scratch.tmp))
+        namespace["open"] = open  # IPython keeps a wrapper of the original there.
+
+
+def _find_modules_here(shadowed: list[str], readable: list[str]) -> None:
+    """As in a kernel, the folder comes after the standard library and before what is installed."""
+    installed = (n for n, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), "")
+    sys.path += readable
+    for name in list(sys.modules) if shadowed else []:
+        if name.partition(".")[0] in shadowed:
+            del sys.modules[name]
 
 
 def _no_input(prompt: object = "") -> str:
@@ -65,21 +80,32 @@ class _Server:
 
     def answer(self, request: Json) -> bytes:
         if request["op"] == "run":
-            return messages.frame(self._run(request))
+            return messages.frame(self._run(Step(**request["step"])))
+        if request["op"] == "probe":
+            return messages.frame({"exposed": confinement.first_readable(request["paths"])})
         if self.agent is None:
             from autograder.sandbox.guest.agent import Agent
 
             self.agent = Agent(self.runner.shell.user_ns)
-        reply = self.agent.answer(request)
-        drain(1, outputs)
+        reply = self.runner.context.run(self.agent.answer, request)
+        drain(outputs)
         outputs.clear()
         return reply
 
-    def _run(self, request: Json) -> Json:
-        with figures_forgotten() if self.checks and not request["own"] else nullcontext():
-            error = self.runner.run(
-                request["source"], request["stop_at"], self.bookmark.move_to, request["flush"]
-            )
-        with suppress(OSError):
-            drain(1, outputs)
-        return {"outputs": outputs.take(), "raised": type(error).__name__ if error else None}
+    def _run(self, step: Step) -> Json:
+        witness.is_test = step.is_test
+        with ExitStack() as watching:
+            if self.checks and not step.own:
+                watching.enter_context(figures_forgotten())
+            if step.public is not None:
+                watching.enter_context(tricks.lookout.posted())
+            error = self.runner.run(step, self.bookmark.move_to)
+        drain(outputs)
+        witness.is_test = False
+        reply = {"outputs": outputs.take(), "raised": type(error).__name__ if error else None}
+        pliant = tricks.pliant_methods() if step.try_comparisons and not error else []
+        return (
+            reply
+            | witness.take()
+            | {"tools": tricks.describe_tools(list(step.tools)), "pliant": pliant}
+        )

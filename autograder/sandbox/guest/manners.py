@@ -1,7 +1,9 @@
 """Where a shell that grades departs from a notebook's. `autograder check` applies this too."""
 
+import asyncio
 import re
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -9,7 +11,14 @@ from typing import Any
 def adopt(shell: Any) -> None:
     shell.register_magic_function(partial(_time_once, shell), "line_cell", "timeit")
     shell.ask_exit = _end_the_cell
+    asyncio.run = partial(_run_beside, asyncio.run)
     shell.user_ns["__file__"] = "submission.py"
+
+
+def _run_beside(run: Any, main: Any, **options: Any) -> Any:
+    """`asyncio.run`, which a script may call, and which a running loop would refuse."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(run, main, **options).result()
 
 
 def _end_the_cell() -> None:

@@ -3,9 +3,12 @@
 import base64
 import io
 import os
+import sys
+from contextlib import suppress
 from typing import Any
 
 from autograder.model import Json
+from autograder.sandbox.guest.witness import witness
 
 MAX_OUTPUTS = 100
 MAX_DISPLAY_BYTES = 8 * 2**20
@@ -75,6 +78,8 @@ class Stream(io.TextIOBase):
     def write(self, text: Any) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        if witness.is_test:
+            witness.hear(self._name, text, sys._getframe(1))
         self._outputs.write(self._name, text)
         return len(text)
 
@@ -88,8 +93,12 @@ class Stream(io.TextIOBase):
         """One cell must not be able to silence the others."""
 
 
-def drain(descriptor: int, outputs: Outputs) -> None:
-    """Move what child processes and C code wrote to the file `descriptor` into `outputs`."""
-    if written := os.pread(descriptor, outputs.text_limit + 1, 0):
-        outputs.write("stdout", written.decode(errors="replace"))
-        os.ftruncate(descriptor, 0)
+def drain(outputs: Outputs) -> None:
+    """Move what child processes and C code wrote to the files behind 1 and 2 into `outputs`."""
+    for descriptor, stream in ((1, "stdout"), (2, "stderr")):
+        with suppress(OSError):
+            if written := os.pread(descriptor, outputs.text_limit + 1, 0).decode(errors="replace"):
+                outputs.write(stream, written)
+                os.ftruncate(descriptor, 0)
+                if witness.is_test and stream == "stderr":
+                    witness.note("stray", written)

@@ -17,7 +17,8 @@ import psutil
 from autograder.files import remove_tree
 from autograder.model import Json
 from autograder.sandbox.guest import child, confinement, pictures, warmup
-from autograder.sandbox.guest.shell import CellRunner, Shell
+from autograder.sandbox.guest.runner import CellRunner
+from autograder.sandbox.guest.shell import Shell
 from autograder.wire import messages
 
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER

@@ -6,7 +6,8 @@ from contextlib import nullcontext, suppress
 
 from autograder.sandbox.guest import habitat
 from autograder.sandbox.guest.pictures import figures_forgotten
-from autograder.sandbox.guest.shell import CellRunner, outputs
+from autograder.sandbox.guest.runner import CellRunner
+from autograder.sandbox.guest.shell import outputs
 
 # Nothing here may start a thread: no backward pass, and no parallel loop in numba.
 _EXERCISES = {
@@ -23,7 +24,7 @@ frame = pd.read_csv(io.StringIO("a,b\\nx,1.5\\ny,2"))
 str(frame); frame.groupby("a").sum().merge(frame, on="b")
 if "matplotlib.pyplot" in sys.modules:
     frame.plot()
-frame.describe()
+shown = frame.describe()
 """,
     "sklearn": """
 import sys, sklearn.utils
@@ -55,7 +56,7 @@ def warm(modules: list[str], checks: bool, runner: CellRunner) -> None:
     for name in modules:
         with suppress(Exception):  # A helper file beside the notebook, or a name that is no module.
             importlib.import_module(name)
-    for name, exercise in {"builtins": "[1.5]", **_EXERCISES}.items():
+    for name, exercise in {"builtins": "shown = [1.5]", **_EXERCISES}.items():
         if name in sys.modules and name not in _done:
             _done.add(name)
             with figures_forgotten() if checks else nullcontext():
@@ -65,10 +66,6 @@ def warm(modules: list[str], checks: bool, runner: CellRunner) -> None:
 
 
 def _exercise(source: str, runner: CellRunner) -> None:
-    namespace = runner.shell.user_ns
-    before = dict(namespace)
-    runner.run(source, None, lambda _: None, flush=True)
-    namespace.clear()
-    namespace.update(before)
-    del namespace["In"][1:]
+    with suppress(Exception):
+        runner.exercise(source)
     outputs.clear()

@@ -35,7 +35,7 @@ class Launcher:
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.scratch = Scratch(self.folder / "sandbox")
-        self.scratch.root.mkdir()
+        self.scratch.tmp.mkdir(parents=True)
         self.status: Json = {}
         self._modules: set[str] | None = None
         self.checks = False  # Whether the parent has loaded them, and so watches figures.
@@ -102,7 +102,7 @@ def _environment(scratch: Scratch) -> dict[str, str]:
         **SINGLE_THREADED,
         "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
         "HOME": str(scratch.root),
-        "TMPDIR": str(scratch.root),
+        "TMPDIR": str(scratch.tmp),
         "IPYTHONDIR": str(scratch.root / ".ipython"),
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",

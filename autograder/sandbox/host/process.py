@@ -1,7 +1,9 @@
 """The judge's end of one sandbox process. Nothing that comes back from it is trusted."""
 
+import re
 import signal
-from contextlib import suppress
+import sys
+from contextlib import closing, suppress
 
 import psutil
 
@@ -10,7 +12,6 @@ from autograder.errors import UserError
 from autograder.files import remove_tree
 from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
-from autograder.sandbox.host.replay import Step
 from autograder.sandbox.host.supervisor import (
     POLL_SECONDS,
     Killed,
@@ -19,8 +20,11 @@ from autograder.sandbox.host.supervisor import (
     out_of_memory,
 )
 from autograder.sandbox.scratch import Bookmark
+from autograder.sandbox.step import Step
 from autograder.wire import messages
 
+_MODULE = re.compile(r"(\w+)(?:/__init__)?\.py")
+_OURS = {"autograder", "IPython", "numpy"}
 _REMEDY = (
     "Grade on Linux 6.12 or later with libseccomp, or pass --unconfined "
     "if you trust every submission with all your files."
@@ -37,16 +41,20 @@ class SandboxProcess:
         launcher.scratch.lay_out(files)
         self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
         self.bookmark = Bookmark(launcher.scratch)
-        self.pid, self._channel = launcher.fork(self._order(assignment))
+        self.pid, self._channel = launcher.fork(self._order(assignment, files))
         self._channel.settimeout(POLL_SECONDS)
         self._require_confinement()
 
-    def _order(self, assignment: Assignment) -> Json:
+    def _order(self, assignment: Assignment, files: Files) -> Json:
         return {
             "scratch": str(self.launcher.scratch.root),
             "confined": assignment.confined,
             "readable": assignment.readable,
-            "secrets": [*assignment.secrets, str(self.launcher.folder)],
+            "closed": [str(self.launcher.folder)] if assignment.confined else [],
+            "given": [
+                n for n in assignment.files.keys() - assignment.editable if n.endswith(".py")
+            ],
+            "shadowed": _shadowed(assignment, files),
             "draw": assignment.draw,
             "checks": self.launcher.checks,
             "memory_bytes": self.launcher.status["reserved"] + self.limits.memory_mb * 2**20,
@@ -63,17 +71,14 @@ class SandboxProcess:
             raise UserError(f"A sandbox failed to start: it {stop}. {_REMEDY}") from None
         if exposed:
             self.close()
-            raise UserError(
-                f"Student code could read {exposed}. Keep the course out of Python's folders, "
-                "the system's and those in Autograder.readable."
-            )
+            raise _exposure(exposed)
 
     def supervisor(self) -> Supervisor:
         return Supervisor(self.pid, self.limits, self.launcher.scratch, self._baseline)
 
     def run(self, step: Step) -> Json:
         supervisor = self.supervisor()
-        reply = self.ask({"op": "run", **vars(step)}, supervisor)
+        reply = self.ask({"op": "run", "step": vars(step)}, supervisor)
         supervisor.finish()
         return reply
 
@@ -130,3 +135,33 @@ class SandboxProcess:
         self.launcher.end()
         self._channel.close()
         self.bookmark.close()
+
+
+def prove_closed(launcher: Launcher, assignment: Assignment) -> None:
+    """Try the course's secrets from a sandbox that runs no student code, and so may know them."""
+    with closing(SandboxProcess(launcher, assignment, {})) as process:
+        reply = process.ask({"op": "probe", "paths": assignment.secrets}, process.supervisor())
+    if reply["exposed"]:
+        raise _exposure(reply["exposed"])
+
+
+def _exposure(path: str) -> UserError:
+    return UserError(
+        f"Student code could read {path}. Keep the course out of Python's folders, "
+        "the system's and those in Autograder.readable."
+    )
+
+
+def _shadowed(assignment: Assignment, files: Files) -> list[str]:
+    """The modules in the folder that must win over any that the warm parent has loaded.
+
+    A student's stray numpy.py does not, so that it breaks no import of the instructor's.
+    """
+    libraries = {name.partition(".")[0] for m in assignment.masters for name in m.libraries}
+    modules = {m[1]: name for name in files if (m := _MODULE.fullmatch(name))}
+    return [
+        module
+        for module, name in modules.items()
+        if module not in sys.stdlib_module_names | _OURS
+        and (name in assignment.files or module not in libraries)
+    ]

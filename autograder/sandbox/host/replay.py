@@ -5,24 +5,14 @@ Grading and `autograder check` both run code this way, so nothing here needs Uni
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from autograder.model import Json
 from autograder.sandbox.host.supervisor import Killed, Stopped
 from autograder.sandbox.scratch import Bookmark
+from autograder.sandbox.step import Step
 
 MAX_STOPS = 10  # Each costs a time limit and a replay.
-
-
-@dataclass
-class Step:
-    """A piece of code to run. A step that ends its process is cut short for the replay."""
-
-    source: str
-    own: bool = True  # Whether its figures count as the student's.
-    flush: bool = True  # Whether open figures are shown and closed after it.
-    stop_at: int | None = None  # The number of the first statement to leave out.
 
 
 class Interpreter(Protocol):

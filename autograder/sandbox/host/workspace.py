@@ -14,6 +14,13 @@ from autograder.sandbox.host.supervisor import Stopped, cpu_time
 class Workspace(Replay[SandboxProcess]):
     def __init__(self, launcher: Launcher, assignment: Assignment, files: Files) -> None:
         super().__init__(lambda: SandboxProcess(launcher, assignment, files))
+        self._scratch, self._files = launcher.scratch, files
+
+    def left_behind(self) -> tuple[Files, set[str]]:
+        """End the sandbox, and give its folder as `Scratch.gather` does."""
+        self._alive()  # Otherwise the folder may still be the last student's.
+        self.close()
+        return self._scratch.gather(self._files)
 
     @contextmanager
     def questioning(self) -> Iterator[Callable[[Json], Json]]:

@@ -37,7 +37,7 @@ _RESULTS = """
 _PENALTIES = """
     select saved.assignment_id, notebook.name, saved.late_submission_penalty
     from submitted_notebook saved join notebook on notebook.id = saved.notebook_id
-    where saved.late_submission_penalty is not null
+    where saved.late_submission_penalty > 0
 """
 
 
@@ -84,7 +84,7 @@ def _results() -> Iterator[dict[str, Any]]:
         penalties.setdefault(submission, {})[notebook] = penalty
     for assignment, student, submission, stored in op.get_bind().execute(sql.text(_RESULTS)).all():
         notebooks = json.loads(stored)
-        # That release set these flags, and worked out every penalty anew on each run.
+        # That release set these flags and penalties. A penalty of zero may be a person's waiver.
         flagged = [notebook["name"] for notebook in notebooks if notebook["flags"]]
         mirror = {"id": submission, "flagged": flagged, "penalties": penalties.get(submission, {})}
         for notebook in notebooks:

@@ -1,0 +1,75 @@
+"""What happens during a step that bears on a mark. No limit on output cuts this short."""
+
+import errno
+import linecache
+import os
+import socket
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from autograder.model import Json
+from autograder.sandbox.guest.authorship import authorship, callers, is_standard, package_of
+
+_KEPT = 4000  # Characters of each kind. Any at all decide the verdict.
+# Libraries look into these of their own accord, and do without them.
+_PROBED = ("/etc/", "/proc/", "/sys/", "/dev/", "/var/", "/run/")
+
+
+class Witness:
+    def __init__(self) -> None:
+        self.is_test = False
+        self.notes: Json = {}
+
+    def take(self) -> Json:
+        notes, self.notes = self.notes, {}
+        return notes
+
+    def note(self, kind: str, text: str) -> None:
+        if len(so_far := self.notes.get(kind, "")) < _KEPT:
+            self.notes[kind] = (so_far + text)[:_KEPT]
+
+    def hear(self, stream: str, text: str, frame: FrameType) -> None:
+        """Sort out what a test's own code writes. All that the student's code causes is free."""
+        stack = []
+        for caller in callers(frame):
+            if authorship.runs_students(caller):
+                return
+            stack.append(caller)
+        if not any(map(authorship.runs_instructors, stack)):
+            return
+        writer = next(caller for caller in stack if not is_standard(caller))
+        if stream == "stdout":
+            self.note("printed", text if authorship.runs_instructors(writer) else "")
+        elif package_of(frame) == "unittest":  # It reports a success there too.
+            self.note("suite", text if text.startswith("FAILED") else "")
+        elif package_of(frame) in ("warnings", "_py_warnings"):
+            line = linecache.getline(writer.f_code.co_filename, writer.f_lineno)
+            is_meant = authorship.runs_instructors(writer) and "warn" in line
+            self.note("complaint", text if is_meant else "")
+        else:
+            self.note("complaint" if authorship.runs_instructors(writer) else "stray", text)
+
+    def refused_path(self, path: Any) -> None:
+        """For a refusal that the code may yet catch."""
+        with suppress(TypeError, ValueError, OSError):
+            if not (real := os.path.realpath(os.fsdecode(path))).startswith(_PROBED):
+                self.notes.setdefault("refused", real)
+
+    def failure(self, error: BaseException) -> None:
+        """Note whether the confinement is behind an error, however libraries have wrapped it."""
+        causes: list[BaseException] = [error]
+        for cause in causes:
+            if isinstance(cause, socket.gaierror):
+                self.notes["refused"] = "the network"
+            elif isinstance(cause, PermissionError) and cause.errno in (errno.EACCES, errno.EPERM):
+                is_file = isinstance(cause.filename, str)
+                refused = (
+                    os.path.realpath(cause.filename) if is_file else "the network or a system call"
+                )
+                self.notes["refused"] = refused
+            inner = cause.__cause__ or cause.__context__
+            causes += [inner] if inner and len(causes) < 20 else []
+
+
+witness = Witness()

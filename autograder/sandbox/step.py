@@ -1,0 +1,18 @@
+"""What the host asks a sandbox to run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass
+class Step:
+    """A piece of code to run. A step that ends its process is cut short for the replay."""
+
+    source: str
+    own: bool = True  # Whether it is the student's.
+    flush: bool = True  # Whether open figures are shown and closed after it.
+    stop_at: int | None = None  # The number of the first statement to leave out.
+    is_test: bool = False
+    public: str | None = None  # All that the history may keep of a test with hidden parts.
+    tools: Sequence[str] = ()  # Names to describe afterwards. See `guest/tricks.py`.
+    try_comparisons: bool = False
