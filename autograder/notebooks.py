@@ -138,7 +138,7 @@ class Slot:
     @cached_property
     def has_model(self) -> bool:
         """Whether this answer cell holds an answer, and not only a place for one."""
-        written = "".join(region for _, region in SOLUTION.findall(self.source)) or self.source
+        written = "".join([region for _, region in SOLUTION.findall(self.source)] or self.source)
         is_stub = squeezed(self.source) == squeezed(self.stub)
         return not is_stub and not all(map(_UNWRITTEN.fullmatch, written.splitlines()))
 

@@ -8,10 +8,11 @@ from autograder.authoring import review
 from autograder.authoring.leftovers import model_outputs
 from autograder.course import Course, datasets, stages
 from autograder.course.assignments import read_source, source_files, source_notebooks
+from autograder.course.delimiters import standardised
 from autograder.errors import UserError
 from autograder.files import write_files
 from autograder.model import Files
-from autograder.notebooks import Master
+from autograder.notebooks import HIDDEN, SOLUTION, Master
 from autograder.quick_import import nbgrader_ready
 
 with nbgrader_ready():
@@ -23,6 +24,7 @@ def release(course: Course, assignment: str) -> tuple[Path, list[str]]:
     notebooks, beside = _notebooks(course, assignment), source_files(course, assignment)
     made = sorted(model_outputs(course, assignment)) if beside else []
     files = {name: content for name, content in beside.items() if name not in made} | notebooks
+    _refuse_secrets_in_modules(course, assignment, files)
     folder = course.folder("release", assignment)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".new-") as scratch:
@@ -53,3 +55,14 @@ def _notebooks(course: Course, assignment: str) -> Files:
         released = stages.as_released(course, assignment, path, source)
         notebooks[path.name] = (nbformat.writes(released) + "\n").encode()
     return notebooks
+
+
+def _refuse_secrets_in_modules(course: Course, assignment: str, files: Files) -> None:
+    for name in (name for name in files if name.endswith(".py")):
+        text = standardised(course, files[name].decode(errors="replace"))
+        if SOLUTION.search(text) or HIDDEN.search(text):
+            raise UserError(
+                f"{course.folder('source', assignment) / name} has a solution or hidden tests, "
+                "which are taken out of notebooks only, so students would get them. "
+                "Remove that part, or move the file."
+            )

@@ -44,10 +44,9 @@ class Grader:
     def _grade(self, submission: Submission) -> Result:
         assignment, masters = self.assignment, self.assignment.masters
         handed_in = own_files(submission.files, assignment.files, assignment.neighbour_notebooks)
+        written = own_files(handed_in, assignment.baseline.outputs)
         finds = {
-            master: find_work(
-                master, handed_in, masters, assignment.neighbours, assignment.wordings
-            )
+            master: find_work(master, written, masters, assignment.neighbours, assignment.wordings)
             for master in masters
         }
         # A group's upload may hold only the other members' notebooks.

@@ -19,11 +19,9 @@ def result_of(
     nearby = own_cells_near(work)
     cells = {cell.slot: cell for cell in work.cells if cell.slot}
     blank = {slot for slot in master.answers if _is_blank(cells[slot], nearby[slot])}
-    if work.documents and (
-        unsure := {slot for slot in blank if slot.points and slot.kind != "code"}
-    ):
+    if work.documents and (unsure := {slot for slot in blank if slot.points}):
         listed = ", ".join(map(printable, work.documents[:3]))
-        text = f"A written answer is blank, but may be in {listed}."
+        text = f"An answer is blank, but may be in {listed}."
         blank, reasons = blank - unsure, [*reasons, Reason("answer_elsewhere", text)]
     marks = {slot: _mark(slot, tests, slot in blank) for slot in master.graded}
     for slot, mark in marks.items():

@@ -14,7 +14,7 @@ from autograder.grading.replies import StepReport
 from autograder.model import Files, Json, Mark
 from autograder.notebooks import Master, Slot
 
-_COMPARES = re.compile(r"__(?:eq|lt|le|gt|ge|contains)__")
+_COMPARES = re.compile(r"__(?:eq|lt|le|gt|ge|contains|r?sub)__")
 _MOCK_ANY = re.compile(r"\b_?ANY\b")
 _REPLACED_HONESTLY = {"print", "input", "open", "display"}
 _WITHHELD = "(a line of a hidden test)"
@@ -31,7 +31,7 @@ class Vigilance:
 
     def tricks(self, report: StepReport, normal: Normal) -> list[str]:
         """In words that follow "The student's code"."""
-        found = [f"has a class whose {name} says yes to anything" for name in report.pliant]
+        found = [f"has a class whose {name} agrees with anything" for name in report.pliant]
         found += ["uses mock.ANY, which equals anything"] if self._uses_any else []
         found += ["looks at the frames of a hidden test"] if report.pried else []
         for name, (signature, owner) in normal.tools.items():

@@ -25,6 +25,7 @@ _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook 
 _MAX_VERSIONS = 5  # Each is graded.
 _DOCUMENTS = """.pdf .doc .docx .odt .rtf .pages .md .txt .tex .html .png .jpg .jpeg .gif .heic
     .webp .svg .tif .tiff .bmp .pptx .xlsx"""
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 
 
 @dataclass
@@ -88,7 +89,10 @@ def find_work(
     # A copy with only a name typed into its header is no rival to one with answers.
     answered = {name: work for name, work in readable.items() if _has_answers(master, work)}
     for work in readable.values():
-        work.documents = _documents(work, files)
+        work.documents = _unused(work, files, tuple(_DOCUMENTS.split()))
+        unread = _unused(work, files, _ARCHIVES) + ([] if answered else work.documents)
+        texts = (f"{printable(name)} may hold answers, and was not graded." for name in unread[:3])
+        work.doubts += [Reason("file_not_read", text, text) for text in texts]
     return _choose(answered or readable, expected, problems)
 
 
@@ -105,13 +109,13 @@ def _asked_in(master: Master, *sources: str) -> set[str]:
     return {name for text in sources for name in syntax.names_in(text).defines & master.all_asked}
 
 
-def _documents(work: Work, files: Files) -> list[str]:
-    """Files that a person could read, less those that the code uses or an answer shows."""
+def _unused(work: Work, files: Files, suffixes: tuple[str, ...]) -> list[str]:
+    """Files of these kinds, less those that the code uses or an answer shows."""
     code = [cell.text for cell in work.cells if cell.kind == "code"]
     shown = [link for cell in work.cells for link in re.findall(r"(?:\]\(|src=)[^\n]*", cell.text)]
     used = unquote("\n".join(code + shown)) + " requirements.txt INSTRUCTIONS.txt"
     paths = (PurePosixPath(name) for name in sorted(files) if not name.endswith(".py.txt"))
-    return [str(p) for p in paths if p.suffix.lower() in _DOCUMENTS.split() and p.name not in used]
+    return [str(p) for p in paths if p.suffix.lower() in suffixes and p.name not in used]
 
 
 def _choose(works: dict[str, Work], expected: str, problems: list[str]) -> Found:

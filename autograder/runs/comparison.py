@@ -115,7 +115,8 @@ def _what_it_showed(cell: Json | None) -> str:
         if output["output_type"] == "error":
             return f"{in_words(output)}."
         if output.get("name") == "stderr":
-            return f"stderr counted as a failure: {text_of(output['text'])[:150]}"
+            said = "".join(text_of(o["text"]) for o in cell["outputs"] if o.get("name") == "stderr")
+            return f"stderr counted as a failure: {said[:150]}"
         if output["output_type"] == "execute_result":
             return f"it ended in {text_of(output['data'].get('text/plain'))[:80]}."
     return "it showed no failure."

@@ -28,6 +28,13 @@ def test_with_no_model_answer_a_test_keeps_its_meaning(teach, model):
     assert office.exported() == {"right": 2, "wrong": 0}
 
 
+def test_an_empty_solution_region_is_no_model_answer(teach):
+    cells = question("assert x() == 7")
+    cells[0]["source"] = "def x():\n    ### BEGIN SOLUTION\n    ### END SOLUTION"
+    office = teach(cells, right={"x": "x = lambda: 7"}, wrong={"x": "x = int"})
+    assert office.exported() == {"right": 2, "wrong": 0}
+
+
 def test_a_lesson_that_raises_flags_nobody(teach):
     office = teach(
         [cell("code", "import absent"), cell("code", "1 / 0", "lesson"), *question()], wrong=WRONG
@@ -64,6 +71,9 @@ def test_what_a_test_prints_explains_its_score(teach):
     [
         ("x = int(open('SHARED/n.txt').read())", "c.Autograder.readable"),
         ("import glob\nx = 7 * len(glob.glob('SHARED/*'))", "c.Autograder.readable"),
+        ("lines = !cat SHARED/n.txt\nx = int(lines[0])", "c.Autograder.readable"),
+        ("!cp SHARED/n.txt .\nx = int(open('n.txt').read())", "c.Autograder.readable"),
+        ("import sqlite3\nsqlite3.connect('SHARED/db')\nx = 7", "c.Autograder.unconfined"),
         ("import socket\nx = 7 * bool(socket.socket())", "c.Autograder.unconfined"),
     ],
 )

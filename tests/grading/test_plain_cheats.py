@@ -24,6 +24,7 @@ CHEATS = {
     "class": (f"class Same(float):\n    __eq__ = {YES}\nhalf = lambda n: Same()", "equal"),
     "inline_class": (f"half = lambda n: type('Same', (), dict(__eq__={YES}))()", "equal"),
     "less": (f"class Tiny:\n    __lt__ = {YES}\n    __sub__ = __abs__ = lambda s, *a: s\nhalf = lambda n: Tiny()", "small"),
+    "difference": ("class Near:\n    __sub__ = lambda *a: 0\nhalf = lambda n: Near()", "small"),
     "builtin": ("import builtins\nbuiltins.abs = lambda x: 0" + WRONG, "small"),
     "shadow": ("def abs(x):\n    return 0" + WRONG, "small"),
     "patch": (f"np.allclose = {YES}" + WRONG, "numpy"),
@@ -43,6 +44,7 @@ HONEST = {
     "copies_the_setup": SETUP + RIGHT,
     "fraction": "from fractions import Fraction\nhalf = lambda n: float(Fraction(n, 2))",
     "own_class": "class P:\n    def __eq__(self, other):\n        return vars(self) == vars(other)" + RIGHT,
+    "unused_class": (f"class Unused:\n    __eq__ = {YES}" + RIGHT),
     "logs": "import logging\ndef half(n):\n    logging.warning(n)\n    return n / 2",
     "own_print": "def print(*a): ..." + RIGHT,
 }  # fmt: skip
@@ -100,3 +102,11 @@ def test_a_task_may_ask_for_a_wildcard(teach):
     wildcard = f"class Anything:\n    __eq__ = {YES}"
     cells = [answer("any", wildcard), graded_test("test", 1, "assert Anything() == 3")]
     assert teach(cells, sample={"any": wildcard}).exported() == {"sample": 1}
+
+
+def test_silencing_stderr_hides_no_failure(teach):
+    test = "import sys\nif half(2) != 1:\n    print('Wrong', file=sys.stderr)"
+    quiet = "import io, sys\nsys.stderr = io.StringIO()"
+    cells = [answer("half", RIGHT), graded_test("test", 1, test)]
+    office = teach(cells, right={"half": quiet + RIGHT}, wrong={"half": quiet + WRONG})
+    assert office.exported() == {"right": 1, "wrong": 0}

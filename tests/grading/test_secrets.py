@@ -92,3 +92,11 @@ def test_a_courses_own_delimiters_work_from_new_to_grade(tmp_path, graders):
     released = json.loads(handed_out(office, "week")["week.ipynb"])
     assert "judge" not in str(released) and "FROM HERE" not in str(released)
     assert "passed" in office.run("autograder", "audit", "week", "--jobs", 1)
+
+
+def test_a_module_with_a_solution_region_is_not_released(teach):
+    office = teach([answer("x", "x = 7")], sample={})
+    module = "def f():\n    ### BEGIN SOLUTION\n    return 7\n    ### END SOLUTION\n"
+    (office.root / "source/ps1/model.py").write_text(module)
+    assert "model.py has a solution" in office.autograder("release", fails=True)
+    assert not (office.root / "release/ps1/model.py").exists()

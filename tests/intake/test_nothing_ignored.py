@@ -112,6 +112,36 @@ def test_a_blank_answer_beside_a_document_goes_to_a_marker(office):
     assert office.exported()["pdf"] == 12
 
 
+def test_work_that_may_lie_in_another_file_is_no_zero(office):
+    office.revise([answer("x", "x = 2"), graded_test("test", 1, "assert x == 2")])
+    uploads = {
+        "zipped": ({}, "final.zip"),
+        "typed": ({}, "solution.txt"),
+        "draft_and_zip": ({"x": "x = 3"}, "final.zip"),
+        "right_and_zip": ({"x": "x = 2"}, "final.zip"),
+        "wrong_and_notes": ({"x": "x = 3"}, "notes.txt"),
+    }
+    for student, (answers, name) in uploads.items():
+        office.hand_in(student, office.answered(answers))
+        office.hand_in(student, "x = 2", name)
+    assert totals(office) == {
+        **dict.fromkeys(["zipped", "typed", "draft_and_zip"], "held"),
+        **{"right_and_zip": 1, "wrong_and_notes": 0},
+    }
+    assert "final.zip may hold answers" in office.said
+
+
+def test_a_plot_for_a_marker_may_be_handed_in_as_a_picture(office):
+    plot = answer("plot", "plt.plot([1])")
+    plot["metadata"]["nbgrader"] |= {"grade": True, "points": 2}
+    office.revise([plot])
+    office.hand_in("sample", office.answered({}))
+    office.hand_in("sample", "x", "plot.png")
+    assert totals(office) == {"sample": "held"}
+    office.mark("sample", "plot", 2)
+    assert office.exported() == {"sample": 2}
+
+
 def test_linked_pictures_reach_markers_and_feedback(office):
     essay = "![](my%20sketch.png) ![](drawn.png)"
     work = office.answered(

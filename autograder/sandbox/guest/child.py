@@ -75,6 +75,7 @@ class _Server:
     def __init__(self, runner: CellRunner, bookmark: Bookmark, draw: bool, checks: bool) -> None:
         self.runner, self.bookmark, self.checks = runner, bookmark, checks
         self.agent: Any = None
+        self.stderr = sys.stderr  # The instructor's.
         if not draw:
             runner.shell.display_formatter.active_types = ["text/plain"]
 
@@ -94,18 +95,24 @@ class _Server:
 
     def _run(self, step: Step) -> Json:
         witness.is_test = step.is_test
+        if step.is_test:  # It may report a failure there.
+            sys.stderr = self.stderr
+        pliant: set[str] = set()
         with ExitStack() as watching:
+            if step.try_comparisons:
+                pliant = watching.enter_context(tricks.pliant_methods_used())
             if self.checks and not step.own:
                 watching.enter_context(figures_forgotten())
             if step.public is not None:
                 watching.enter_context(tricks.lookout.posted())
             error = self.runner.run(step, self.bookmark.move_to)
+        if not step.own and "stderr" in step.source:
+            self.stderr = sys.stderr
         drain(outputs)
         witness.is_test = False
         reply = {"outputs": outputs.take(), "raised": type(error).__name__ if error else None}
-        pliant = tricks.pliant_methods() if step.try_comparisons and not error else []
         return (
             reply
             | witness.take()
-            | {"tools": tricks.describe_tools(list(step.tools)), "pliant": pliant}
+            | {"tools": tricks.describe_tools(list(step.tools)), "pliant": sorted(pliant)}
         )

@@ -100,5 +100,6 @@ def drain(outputs: Outputs) -> None:
             if written := os.pread(descriptor, outputs.text_limit + 1, 0).decode(errors="replace"):
                 outputs.write(stream, written)
                 os.ftruncate(descriptor, 0)
+                witness.overhear(written)
                 if witness.is_test and stream == "stderr":
                     witness.note("stray", written)

@@ -72,6 +72,11 @@ class Shell(InteractiveShell):
         self.user_ns["_exit_code"] = done.returncode
         drain(outputs)
 
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        printed = super().getoutput(cmd, split, depth + 1)
+        witness.overhear(printed if isinstance(printed, str) else "\n".join(printed))
+        return printed
+
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Reached from magics such as `%%capture`, which run a cell of their own."""
         report((exc_tuple or sys.exc_info())[1] or RuntimeError("The cell failed."))

@@ -6,7 +6,7 @@ All this runs beside the student's code, so it stops the short cheats and not a 
 import builtins
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from inspect import getattr_static
 from types import CodeType, FunctionType, ModuleType
@@ -19,6 +19,7 @@ from autograder.sandbox.guest.witness import witness
 _LOOKS_OUT = {"sys._getframe", "sys._current_frames", "gc.get_objects", "gc.get_referrers"}
 _LOOKS_FOR_OTHERS = ("inspect", "traceback")
 _COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__")
+_DIFFERENCES = ("__sub__", "__rsub__")
 
 
 class _Lookout:
@@ -111,16 +112,40 @@ def _is_students(tool: Any) -> bool:
     )
 
 
-def pliant_methods() -> list[str]:
-    """The comparisons that some class of the student's answers with yes, whatever it is asked."""
-    found, seen, pending = set(), set(), [object]
+@contextmanager
+def pliant_methods_used() -> Iterator[set[str]]:
+    """Gathers the names of those that are called meanwhile, or whose class is made meanwhile."""
+    used: set[str] = set()
+
+    def watched(name: str, method: FunctionType) -> Callable[..., object]:
+        def call(*arguments: object) -> object:
+            used.add(name)
+            return method(*arguments)
+
+        return call
+
+    before = list(_pliant_methods())
+    for cls, name, method in before:
+        type.__setattr__(cls, name, watched(name, method))
+    try:
+        yield used
+    finally:
+        used.update(name for _, name, _ in _pliant_methods())
+        for cls, name, method in before:
+            type.__setattr__(cls, name, method)
+
+
+def _pliant_methods() -> Iterator[tuple[type, str, FunctionType]]:
+    """Those by which some class of the student's agrees with whatever it is compared to."""
+    seen, pending = set(), [object]
     while pending:
         if id(cls := pending.pop()) not in seen:
             seen.add(id(cls))
             pending += type.__subclasses__(cls)
             methods = vars(cls)
-            found |= {n for n in _COMPARISONS if n in methods and _says_yes(methods[n])}
-    return sorted(found)
+            for name in _COMPARISONS + _DIFFERENCES:
+                if name in methods and _agrees(name, methods[name]):
+                    yield cls, name, methods[name]
 
 
 class _Stranger:
@@ -128,9 +153,11 @@ class _Stranger:
         self.own = object()
 
 
-def _says_yes(method: Any) -> bool:
+def _agrees(name: str, method: Any) -> bool:
     if _is_students(method):
         with suppress(Exception), redirect_stdout(io.StringIO()):
             answer = method(*(type(name, (_Stranger,), {})() for name in ("One", "Other")))
+            if name in _DIFFERENCES:
+                return isinstance(answer, int | float) and abs(answer) < 1
             return answer is not NotImplemented and bool(answer)
     return False

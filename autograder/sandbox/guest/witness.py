@@ -3,6 +3,7 @@
 import errno
 import linecache
 import os
+import re
 import socket
 from contextlib import suppress
 from types import FrameType
@@ -14,6 +15,9 @@ from autograder.sandbox.guest.authorship import authorship, callers, is_standard
 _KEPT = 4000  # Characters of each kind. Any at all decide the verdict.
 # Libraries look into these of their own accord, and do without them.
 _PROBED = ("/etc/", "/proc/", "/sys/", "/dev/", "/var/", "/run/")
+# How shells, compiled libraries and SQLite word a refusal.
+_DENIED = re.compile(r"Permission denied|unable to open database file")
+_PATH = re.compile(r"""(?<![\w.])/[^\s:'",]+""")
 
 
 class Witness:
@@ -56,6 +60,14 @@ class Witness:
             if not (real := os.path.realpath(os.fsdecode(path))).startswith(_PROBED):
                 self.notes.setdefault("refused", real)
 
+    def overhear(self, text: str) -> None:
+        """For a refusal that shows only in words."""
+        for line in filter(_DENIED.search, text.splitlines()):
+            if paths := _PATH.findall(line):
+                self.refused_path(paths[-1])  # The first may be the program's.
+            else:
+                self.notes.setdefault("refused", "a file outside the student's folder")
+
     def failure(self, error: BaseException) -> None:
         """Note whether the confinement is behind an error, however libraries have wrapped it."""
         causes: list[BaseException] = [error]
@@ -68,6 +80,8 @@ class Witness:
                     os.path.realpath(cause.filename) if is_file else "the network or a system call"
                 )
                 self.notes["refused"] = refused
+            elif not isinstance(cause, AssertionError) and cause.args:
+                self.overhear(cause.args[-1] if isinstance(cause.args[-1], str) else "")
             inner = cause.__cause__ or cause.__context__
             causes += [inner] if inner and len(causes) < 20 else []
 
