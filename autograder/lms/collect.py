@@ -16,7 +16,7 @@ from autograder.lms.owners import Owners
 from autograder.lms.roster import Person, read_roster
 from autograder.lms.students import Directory
 from autograder.lms.uploads import Sorter, Upload
-from autograder.lms.worksheet import Progress, read_progress
+from autograder.lms.worksheet import WorkState, read_state
 from autograder.times import parse_time
 
 OTHER_ASSIGNMENT = "Their work came from another Moodle assignment than this worksheet's"
@@ -71,12 +71,12 @@ class _Run:
         roster = read_roster(request.roster) if request.roster else None
         self.owners = Owners(self.directory, roster)
         self.uploads = self.owners.uploads
-        self.rows: dict[str, tuple[Person, Progress]] = {}  # By student.
+        self.rows: dict[str, tuple[Person, WorkState]] = {}  # By student.
         if roster:
             for person, row in roster.people:
-                self._take_row(person, read_progress(roster.kind, row, course.zone))
+                self._take_row(person, read_state(roster.kind, row, course.zone))
 
-    def _take_row(self, person: Person, said: Progress) -> None:
+    def _take_row(self, person: Person, said: WorkState) -> None:
         """A class list may have a row for each time that a student handed in."""
         student = self.owners.listed[person]
         if said.problem:
@@ -121,7 +121,7 @@ class _Run:
             self._note_rows()
             self._record_deadlines(given)
             for student, upload in sorted(self.uploads.items()):
-                _, said = self.rows.get(student, (None, Progress()))
+                _, said = self.rows.get(student, (None, WorkState()))
                 outcome = self.folders.store(student, upload, self._unpack(upload), said)
                 summary.outcomes[outcome].append(student)
             self.folders.note_successors(self.uploads, directory.people)
@@ -162,4 +162,4 @@ class _Run:
         }
 
     def _unpack(self, upload: Upload) -> Unpacked:
-        return Unpacked(self.own_files).add(upload.latest(self.own_files))
+        return Unpacked(self.own_files).add(upload.files(self.own_files))

@@ -17,7 +17,7 @@ from autograder.gradebook.receipts import Receipt
 from autograder.lms.archive import DAMAGE, WORK, Unpacked
 from autograder.lms.roster import PARTICIPANT, Person
 from autograder.lms.uploads import Upload
-from autograder.lms.worksheet import Progress
+from autograder.lms.worksheet import WorkState
 from autograder.model import Files
 
 KEPT = ".collected"  # Stands where a student's id would, and is hidden from searches for one.
@@ -52,7 +52,7 @@ class Folders:
         finally:
             self.gradebook.save_receipts(self.name, self.receipts)
 
-    def store(self, student: str, upload: Upload, unpacked: Unpacked, said: Progress) -> Arrival:
+    def store(self, student: str, upload: Upload, unpacked: Unpacked, said: WorkState) -> Arrival:
         folder, files = self._folder(student), _read(unpacked)
         stamp = said.time.replace(tzinfo=UTC).isoformat() if said.time else ""
         new = replace(
@@ -80,7 +80,7 @@ class Folders:
         self.receipts[student] = new
         return outcome
 
-    def note(self, student: str, person: Person, said: Progress) -> None:
+    def note(self, student: str, person: Person, said: WorkState) -> None:
         """Keep what a worksheet says of a student.
 
         Only a worksheet can give an address: the number on an upload may be a group's, and
@@ -154,7 +154,7 @@ def _shelve(folder: Path, earlier: Path) -> None:
         folder.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
 
 
-def _addressed(known: Receipt, upload: Upload, said: Progress) -> Receipt:
+def _addressed(known: Receipt, upload: Upload, said: WorkState) -> Receipt:
     """What stays true of a student from one upload to the next, such as where feedback goes."""
     ticket = upload.ticket or known.ticket
     if upload.kind == "canvas":

@@ -11,7 +11,7 @@ from autograder.lms.roster import Person, Roster
 from autograder.lms.sheets import Row
 from autograder.lms.students import Directory
 from autograder.lms.tables import Totals
-from autograder.lms.worksheet import Progress, read_progress
+from autograder.lms.worksheet import WorkState, read_state
 
 STATUSES = {
     "missing": "with nothing handed in",
@@ -66,23 +66,23 @@ class Placer:
         self.idle_deadlines = {_due(one) for one in marks.values() if one.status == "missing"}
 
     def place(self, person: Person, row: Row, missing_as_zero: bool) -> Placement:
-        progress = read_progress(self.roster.kind, row, self.zone)
+        said = read_state(self.roster.kind, row, self.zone)
         one = self.marks.get(self.authors.get(person, ""))
         who = one.student if one else str(person)
-        if one is None and not (person.is_blind and progress.handed_in is not None):
+        if one is None and not (person.is_blind and said.handed_in is not None):
             return Placement(who, obstacle=NO_MATCH)
         if one is None or one.status == "missing":
-            return Placement(who, obstacle=self._against_zero(one, progress, missing_as_zero))
-        if obstacle := STATUSES.get(one.status) or self._against_mark(person, one, progress):
+            return Placement(who, obstacle=self._against_zero(one, said, missing_as_zero))
+        if obstacle := STATUSES.get(one.status) or self._against_mark(person, one, said):
             return Placement(who, obstacle=obstacle)
         return Placement(who, one)
 
     def _against_zero(
-        self, one: Standing | GroupStanding | None, progress: Progress, is_wanted: bool
+        self, one: Standing | GroupStanding | None, said: WorkState, is_wanted: bool
     ) -> str:
-        if progress.handed_in:
+        if said.handed_in:
             return f"as Moodle has work of theirs: {COLLECT_AGAIN}"
-        if self.unclaimed and progress.handed_in is None:
+        if self.unclaimed and said.handed_in is None:
             return BLIND
         if self.team:
             return f"as they may be in a group such as {self.team}, whose mark Canvas shares out"
@@ -91,23 +91,19 @@ class Placer:
         if one is None and not all(map(self.directory.is_stand_in, self.rowless)):
             return "as work that has no row here may be theirs"
         now = datetime.now(UTC).replace(tzinfo=None)
-        extended = _is_before(
-            max(self.deadline or now, now), progress.due, _due(one) if one else None
-        )
+        extended = _is_before(max(self.deadline or now, now), said.due, _due(one) if one else None)
         return "until their extension has run out" if self.deadline and extended else ""
 
-    def _against_mark(
-        self, person: Person, one: Standing | GroupStanding, progress: Progress
-    ) -> str:
+    def _against_mark(self, person: Person, one: Standing | GroupStanding, said: WorkState) -> str:
         """What the sheet knows that was not known when the work was collected."""
         receipt = self.directory.receipts.get(one.student, Receipt())
         if person.ticket and not receipt.fits(person.ticket):
             return f"as their work came from another Moodle assignment: {COLLECT_AGAIN}"
-        if _is_before(receipt.moment, progress.time):
+        if _is_before(receipt.moment, said.time):
             return f"as they have handed in again: {COLLECT_AGAIN}"
-        if progress.draft and not receipt.draft:
+        if said.draft and not receipt.draft:
             return f"as Moodle shows a draft: {COLLECT_AGAIN}"
-        if one.penalty and _is_before(_due(one), progress.due):
+        if one.penalty and _is_before(_due(one), said.due):
             return f"as Moodle gives them a later deadline: {COLLECT_AGAIN}"
         if not self.directory.is_stand_in(one.student):
             parts = zip(self.members, _parts(one), strict=True)

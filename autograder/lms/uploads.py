@@ -60,27 +60,36 @@ class Upload:
         by_kind = (a for kind in (".ipynb", ".zip", "") for a in self.addresses if a.endswith(kind))
         return next(by_kind, "")
 
-    def latest(self, expected: Collection[str]) -> list[Entry]:
-        """The files, less those that a resubmission replaced: Canvas calls that hw-1.ipynb."""
+    def files(self, expected: Collection[str]) -> list[Entry]:
+        """Every file, less what Canvas has added to a name that was used before: hw-1.ipynb."""
         if self.kind != "canvas":
             return [entry for _, entry in self.versions]
         families = defaultdict(list)
-        for _, entry in sorted(self.versions, key=lambda pair: pair[0]):
+        taken = {entry.path.name for _, entry in self.versions}
+        for _, entry in sorted(self.versions, key=lambda pair: pair[0], reverse=True):
             name = UUID.sub("", entry.path.name)
             family = name if name in expected else RESUBMITTED.sub("", name)
-            families[family].append(replace(entry, path=PurePosixPath(name)))
-        return [e for name, family in families.items() for e in _newest(name, family, expected)]
+            families[family].append(entry if name in taken else _renamed(entry, name))
+            taken.add(name)
+        return [e for name, family in families.items() for e in _restored(name, family, expected)]
 
 
-def _newest(name: str, family: list[Entry], expected: Collection[str]) -> list[Entry]:
-    """part-1.csv and part-2.csv are two files, unless something shows that part.csv was meant."""
-    by_name = {entry.path.name: entry for entry in family}
-    renamed = replace(family[-1], path=PurePosixPath(name))
-    if name in expected or name in by_name or (len(by_name) == 1 and name.endswith(".py")):
-        return [renamed]
-    if len(by_name) == 1 and not name.endswith(PACKED_WORK):
-        return [family[-1], renamed]  # Nothing shows which of the two names the code opens.
-    return list(by_name.values())
+def _restored(name: str, family: list[Entry], expected: Collection[str]) -> list[Entry]:
+    """A download holds one attempt, so lab.ipynb and lab-2.ipynb are two pieces of work."""
+    newest, *others = family
+    if any(entry.path.name == name for entry in family):
+        return family
+    if others:  # Grading knows a notebook by its contents, but code opens a file by its name.
+        is_opened = name in expected and not name.endswith(".ipynb")
+        return [_renamed(newest, name), *others] if is_opened else family
+    if name in expected or name.endswith(".py"):
+        return [_renamed(newest, name)]
+    # Nothing shows which of the two names the code opens.
+    return family if name.endswith(PACKED_WORK) else [newest, _renamed(newest, name)]
+
+
+def _renamed(entry: Entry, name: str) -> Entry:
+    return replace(entry, path=PurePosixPath(name))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ EXTENSION = re.compile(r"(?:^|-)[^-:]*: ?(?P<until>[^:]*?\d{4}.*?)(?: -.*)?$")
 
 
 @dataclass(frozen=True)
-class Progress:
+class WorkState:
     handed_in: bool | None = None  # This and `draft` are None where the roster does not say.
     draft: bool | None = None
     time: datetime | None = None
@@ -28,16 +28,16 @@ class Progress:
     problem: str = ""  # Why `time` could not be read.
 
 
-def read_progress(kind: Origin, row: Row, zone: str) -> Progress:
+def read_state(kind: Origin, row: Row, zone: str) -> WorkState:
     time, problem = None, ""
     try:
         time = _moment(row, row["time"], zone)
     except UserError as error:  # The work is graded all the same, and its lateness is in doubt.
         problem = str(error)
     if kind != "moodle":
-        return Progress(time=time, problem=problem)
+        return WorkState(time=time, problem=problem)
     extension = EXTENSION.search(row["status"])
-    return Progress(
+    return WorkState(
         handed_in=row["time"] not in NEVER if "time" in row.columns else None,
         draft=squash(row["status"]).startswith(UNSUBMITTED) if row["status"] else None,
         time=time,

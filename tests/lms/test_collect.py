@@ -27,11 +27,28 @@ def test_canvas_names_lateness_accents_and_strangers(room):
     assert room.course.students("hw") == ["ada", "bo", "zoe"]
 
 
-def test_the_newest_resubmission_wins_but_numbered_files_stay(room):
-    names = {"7_hw-2.ipynb": "new", "5_hw-1.ipynb": "old", "8_helper-1.py": "h"}
-    names |= {"9_part-1.csv": "1", "10_part-2.csv": "2"}
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Untitled.ipynb", "Untitled-1.ipynb"),
+        ("core.ipynb", "core-1.ipynb"),
+        ("core-1.ipynb", "core-2.ipynb"),
+        ("lab.py", "lab-2.py"),
+        ("part-1.csv", "part-2.csv"),
+        ("data.csv", "data-0a1b2c3d-4e5f-4a6b-8c7d-9e0f1a2b3c4d.csv"),
+    ],
+)
+def test_files_with_like_names_are_all_kept(room, names):
+    files = {f"sampleada_101_{number}_{name}": name for number, name in enumerate(names, 1)}
+    room.collect(files, name="report")
+    assert room.submitted("101", "report") == {name: name for name in names}
+
+
+def test_a_reused_name_loses_its_number(room):
+    room.write("source/hw/shapes.py", "")
+    names = {"7_hw-2.ipynb": "n", "8_helper-1.py": "h", "6_shapes-2.py": "2", "5_shapes-1.py": "1"}
     room.collect({f"sampleada_101_{name}": text for name, text in names.items()})
-    kept = {"hw.ipynb": "new", "helper.py": "h", "part-1.csv": "1", "part-2.csv": "2"}
+    kept = {"hw.ipynb": "n", "helper.py": "h", "shapes.py": "2", "shapes-1.py": "1"}
     assert room.submitted("101") == kept
 
 
@@ -48,8 +65,7 @@ def test_a_much_used_name_is_still_the_students(room):
         "data.csv": "d",
         "data-2.csv": "d",
     }
-    assert found.items() >= wanted.items()
-    assert "old" not in found.values()
+    assert found.items() >= (wanted | {"hw-7.ipynb": "old"}).items()
 
 
 def test_a_number_in_a_canvas_groups_name_is_not_an_id(room):
