@@ -129,8 +129,13 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
             _show(OUTCOMES[outcome].format(kept=_near(shelf(course, name))), students)
     _show("New to the course", summary.enrolled)
     _show("Blind work and its marks now belong to", summary.revealed)
-    for due in sorted(set(summary.due.values())):
+    for due in sorted({due for each, due in summary.due.items() if each not in summary.apart}):
         click.echo(f"Due {show_time(due, course.zone)}.")
+    for member in summary.apart:
+        click.echo(
+            f"{member} keeps its own deadline, {show_time(summary.due[member], course.zone)}. "
+            f"To change it: autograder collect {member} --due TIME"
+        )
     if summary.extended is not None:
         click.echo(f"Recorded {_count(summary.extended, 'extension')}.")
     _show("With a deadline of their own in Moodle", summary.own_deadlines)

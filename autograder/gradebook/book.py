@@ -150,6 +150,11 @@ class Gradebook:
         with self._editing_history(name) as history:
             history.baselines = {inputs: baseline}
 
+    def remember_group_deadline(self, name: str, due: datetime | None) -> None:
+        """None says that the assignment's deadline is its own."""
+        with self._editing_history(name) as history:
+            history.group_due = due
+
     def reconcile(self, name: str, masters: list[Master]) -> list[str]:
         """Make the assignment's cells those of `masters`. Returns notes for the instructor."""
         recorded = {master: cells.recorded_cells(self.course, name, master) for master in masters}

@@ -1,5 +1,7 @@
 """What an assignment has looked like, so that marks survive its rewording and its renaming."""
 
+from datetime import datetime
+
 import msgspec
 from msgspec import Struct
 from sqlalchemy.orm import Session
@@ -25,6 +27,7 @@ class History(Struct):
     wordings: Wordings = {}
     cells: dict[str, Features] = {}  # The latest, by `key_of`.
     baselines: dict[str, Baseline] = {}  # Only the latest, by a digest of its inputs.
+    group_due: datetime | None = None  # The deadline, if it was given to the whole group.
 
     def followed_by(self, masters: list[Master]) -> "History":
         cells = {
@@ -35,7 +38,8 @@ class History(Struct):
             for slot in master.slots
             if slot.grade_id
         }
-        return History(with_released(self.wordings, masters), cells, self.baselines)
+        wordings = with_released(self.wordings, masters)
+        return msgspec.structs.replace(self, wordings=wordings, cells=cells)
 
 
 def renamed(gone: set[str], new: set[str], before: History, after: History) -> dict[str, str]:

@@ -41,6 +41,7 @@ class Summary:
     revealed: list[str] = field(default_factory=list)  # Their blind work is now theirs.
     own_deadlines: list[str] = field(default_factory=list)  # From Moodle.
     due: dict[str, datetime] = field(default_factory=dict)
+    apart: list[str] = field(default_factory=list)  # Members with a deadline of their own.
     extended: int | None = None
 
 
@@ -63,11 +64,11 @@ class _Run:
             path.name for name in self.members for path in course.folder("source", name).iterdir()
         }
         self.summary = Summary(enrolled=self.directory.added)
-        self.summary.due = due = deadlines.deadlines(gradebook, self.members)
-        self.moodles_before = deadlines.from_moodle(self.directory.receipts, due)
+        self.schedule = deadlines.read_schedule(gradebook, request.name)
+        self.moodles_before = deadlines.from_moodle(self.directory.receipts, self.schedule)
         if request.due is not None:
-            moment = parse_time(request.due, course.zone)
-            self.summary.due = dict.fromkeys(self.members, moment)
+            self.schedule = self.schedule.moved(self.members, parse_time(request.due, course.zone))
+        self.summary.due, self.summary.apart = self.schedule.due, list(self.schedule.apart)
         roster = read_roster(request.roster) if request.roster else None
         self.owners = Owners(self.directory, roster)
         self.uploads = self.owners.uploads
@@ -110,7 +111,7 @@ class _Run:
         given: deadlines.Extensions = {}
         if request.extensions:
             given = deadlines.read_extensions(
-                request.extensions, self.course, request.name, summary.due, directory
+                request.extensions, self.course, request.name, self.schedule, directory
             )
             summary.extended = len({student for _, student in given})
         directory.save(self.gradebook)
@@ -148,8 +149,12 @@ class _Run:
         was = {
             (name, revealed.get(s, s)): extra for (name, s), extra in self.moodles_before.items()
         }
-        now = deadlines.from_moodle(self.folders.receipts, due)
+        now = deadlines.from_moodle(self.folders.receipts, self.schedule)
         deadlines.record(self.gradebook, due, given, was, now)
+        if self.request.due is not None:
+            for name in due.keys() - self.schedule.apart.keys():
+                shared = None if name == self.request.name else due[name]
+                self.gradebook.remember_group_deadline(name, shared)
         self.summary.own_deadlines = sorted({student for _, student in now})
 
     def _shadowed(self) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -30,18 +31,43 @@ NONE, LONGEST = timedelta(), timedelta(days=366)
 Extensions = dict[tuple[str, str], timedelta]  # By assignment and student.
 
 
-def deadlines(gradebook: Gradebook, assignments: Collection[str]) -> dict[str, datetime]:
-    return {name: due for name in assignments if (due := gradebook.deadline(name))}
+@dataclass(frozen=True)
+class Schedule:
+    """The deadlines of an assignment, or of a group's members."""
+
+    due: dict[str, datetime]
+    # The members with a deadline of their own, and the students graded from their own folders.
+    apart: dict[str, set[str]]
+
+    def moved(self, members: Collection[str], moment: datetime) -> "Schedule":
+        due = {name: self.due[name] if name in self.apart else moment for name in members}
+        return replace(self, due=due)
+
+    def is_earlier_work(self, name: str, student: str) -> bool:
+        """Whether it was handed in by itself, for a deadline before the group's."""
+        return student in self.apart.get(name, ()) and self.due[name] < max(self.due.values())
+
+
+def read_schedule(gradebook: Gradebook, name: str) -> Schedule:
+    course = gradebook.course
+    due = {each: moment for each in course.select(name) if (moment := gradebook.deadline(each))}
+    apart = {
+        member: set(course.students(member))
+        for member, moment in due.items()
+        if member != name and moment != gradebook.history(member).group_due
+    }
+    return Schedule(due, apart)
 
 
 def read_extensions(
-    path: Path, course: Course, name: str, due: dict[str, datetime], directory: Directory
+    path: Path, course: Course, name: str, schedule: Schedule, directory: Directory
 ) -> Extensions:
     """The extensions that concern `name`. One unclear row refuses the whole file."""
     sheet = read_sheet(path, HEADERS, roster.PLAIN_IDENTITY)
     if sheet.columns.keys().isdisjoint(WAYS):
         raise UserError(f"{sheet.name} needs a column called due, days, hours or extension.")
     extensions: Extensions = {}
+    due = schedule.due
     for above, row in pairwise(sheet.rows):
         if above["assignment"] and not row["assignment"]:  # As a merged cell is read.
             raise row.error("name the assignment, or put the rows for every assignment first.")
@@ -50,23 +76,28 @@ def read_extensions(
             if assignment not in due:
                 raise UserError(f"{assignment} has no deadline to extend. Give one with --due.")
             student, extra = _student(row, directory), _extra(row, due[assignment], course)
+            is_named = squash(row["assignment"]) == squash(assignment)
+            if schedule.is_earlier_work(assignment, student) and not is_named:
+                continue
             if extensions.setdefault((assignment, student), extra) != extra:
                 raise row.error(f"{student} has a different extension further up.")
     return extensions
 
 
-def from_moodle(receipts: dict[str, Receipt], due: dict[str, datetime]) -> Extensions:
+def from_moodle(receipts: dict[str, Receipt], schedule: Schedule) -> Extensions:
     """Students' own deadlines, as the lengths of time that nbgrader stores.
 
     A class deadline that nobody has in Moodle is a grace period, which no earlier date cuts short.
     """
     own = {student: receipt.due for student, receipt in receipts.items() if receipt.due}
-    dates = set(own.values())
+    dates, due, apart = set(own.values()), schedule.due, schedule.apart
     return {
         (name, student): date - moment
         for name, moment in due.items()
         for student, date in own.items()
         if date > moment or (date < moment and moment in dates)
+        # The group's date for everyone is no extension of a member's own deadline.
+        if name not in apart or not (student in apart[name] or moment < date <= max(due.values()))
     }
 
 

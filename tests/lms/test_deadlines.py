@@ -134,3 +134,21 @@ def test_an_unclear_moodle_deadline_changes_nothing(room):
     assert "line 2: '02/03/2030 12:00' could be more than one date" in said
     with room.gradebook() as book:
         assert book.students == []
+
+
+def test_a_member_keeps_its_own_deadline_when_its_group_gets_one(room):
+    def days():
+        with room.gradebook() as book:
+            return [book.find_assignment(name).duedate.day for name in ("core", "left")]
+
+    rows = [participant(n, who, Due_date=EXTENDED) for n, who in enumerate(("ada", "bo"), 1)]
+    room.enrol(worksheet(*rows))
+    room.collect({"ada.ipynb": "a"}, "--due", "2030-01-20 12:00", name="core")
+    options = "--roster", "roster.csv", "--due", "2030-02-02 23:59"
+    assert "core keeps its own deadline" in room.run("collect", "report", *options)
+    assert (days(), room.extensions("core")) == ([20, 3], {})
+
+    more = room.write("more.csv", "student,days\nada,1\nbo,1\n")
+    room.run("collect", "report", "--due", "2030-02-05 12:00", "--extensions", more)
+    assert (days(), room.extensions("core")) == ([20, 5], {"bo": 24})
+    assert room.extensions("left") == {"ada": 24, "bo": 24}
