@@ -27,7 +27,7 @@ class FillOptions:
 @dataclass
 class Filled:
     csv: str = ""
-    written: int = 0
+    written: list[str] = field(default_factory=list)  # Whose marks it holds.
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -48,7 +48,7 @@ def fill(roster: Roster, column: int, placer: Placer, options: FillOptions) -> F
             mark = maximum
         row.cells[column] = number(mark).replace(".", "," if "," in row["maximum"] else ".")
         written.append((person, row))
-    filled.written = len(written)
+        filled.written.append(placed.who)
     filled.remarks[f"Handed in, but with no row in {sheet.name}"] = placer.rowless
     if roster.kind == "canvas":
         filled.csv = to_csv(_for_canvas(sheet.header[column], canvas_points, column, written))

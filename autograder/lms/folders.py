@@ -32,6 +32,12 @@ def shelf(course: Course, name: str) -> Path:
     return course.folder("submitted", name, KEPT) / "replaced"
 
 
+def lms_receipts(gradebook: Gradebook, name: str) -> dict[str, Receipt]:
+    """Those of the LMS's assignment that `name` was handed in to, which may be its group's."""
+    group = gradebook.course.group_of(name)
+    return gradebook.receipts(name) or (gradebook.receipts(group.name) if group else {})
+
+
 class Folders:
     """The submission folders of one assignment or group."""
 

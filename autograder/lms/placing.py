@@ -1,5 +1,6 @@
 """Which mark, if any, is true for each row of an LMS's sheet."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -7,6 +8,7 @@ from autograder.errors import UserError
 from autograder.gradebook import Gradebook
 from autograder.gradebook.receipts import Receipt
 from autograder.gradebook.standings import GroupStanding, Standing
+from autograder.lms.folders import lms_receipts
 from autograder.lms.roster import Person, Roster
 from autograder.lms.sheets import Row
 from autograder.lms.students import Directory
@@ -22,6 +24,7 @@ STATUSES = {
 }
 NO_MATCH = "matching no single student"
 COLLECT_AGAIN = "collect a new download with this worksheet"
+SUPERSEDED = "as Canvas has filed their group's newer upload under another member"
 BLIND = "until you collect again with the names revealed, as blind work may be theirs"
 
 
@@ -30,6 +33,21 @@ class Placement:
     who: str
     standing: Standing | GroupStanding | None = None  # None for a zero, or if there is an obstacle.
     obstacle: str = ""
+
+
+class Unclaimed:
+    """Blind work whose authors are unknown."""
+
+    def __init__(self, members: list[str], marks: Totals, stand_ins: Iterable[str]) -> None:
+        self.members = members
+        self.assignments = {name for each in stand_ins for name in self._handed_in(marks[each])}
+
+    def may_complete(self, one: Standing | GroupStanding) -> bool:
+        return bool(self.assignments - self._handed_in(one))
+
+    def _handed_in(self, one: Standing | GroupStanding) -> set[str]:
+        parts = zip(self.members, _parts(one), strict=True)
+        return {member for member, part in parts if part.handed_in}
 
 
 class Placer:
@@ -55,12 +73,8 @@ class Placer:
             )
         self.members = members = gradebook.course.select(name)
         self.deadline = max(filter(None, map(gradebook.deadline, members)), default=None)
-        self.unclaimed = {  # The assignments in which blind work belongs to no row.
-            member
-            for student in filter(directory.is_stand_in, self.rowless)
-            for member, part in zip(members, _parts(marks[student]), strict=True)
-            if part.handed_in
-        }
+        self.unclaimed = Unclaimed(members, marks, filter(directory.is_stand_in, self.rowless))
+        self.receipts = lms_receipts(gradebook, name)
         self.team = self._canvas_team(gradebook, name)
         # The deadlines of those whom a stand-in could be standing for.
         self.idle_deadlines = {_due(one) for one in marks.values() if one.status == "missing"}
@@ -73,6 +87,8 @@ class Placer:
             return Placement(who, obstacle=NO_MATCH)
         if one is None or one.status == "missing":
             return Placement(who, obstacle=self._against_zero(one, said, missing_as_zero))
+        if self.receipts.get(one.student, Receipt()).successor:  # Even if someone has settled it.
+            return Placement(who, obstacle=SUPERSEDED)
         if obstacle := STATUSES.get(one.status) or self._against_mark(person, one, said):
             return Placement(who, obstacle=obstacle)
         return Placement(who, one)
@@ -82,7 +98,7 @@ class Placer:
     ) -> str:
         if said.handed_in:
             return f"as Moodle has work of theirs: {COLLECT_AGAIN}"
-        if self.unclaimed and said.handed_in is None:
+        if self.unclaimed.assignments and said.handed_in is None:
             return BLIND
         if self.team:
             return f"as they may be in a group such as {self.team}, whose mark Canvas shares out"
@@ -106,9 +122,7 @@ class Placer:
         if one.penalty and _is_before(_due(one), said.due):
             return f"as Moodle gives them a later deadline: {COLLECT_AGAIN}"
         if not self.directory.is_stand_in(one.student):
-            parts = zip(self.members, _parts(one), strict=True)
-            lacking = {member for member, part in parts if not part.handed_in}
-            return BLIND if lacking & self.unclaimed else ""
+            return BLIND if self.unclaimed.may_complete(one) else ""
         named = None if person.is_blind else self.marks.get(self.students.get(person, ""))
         if named and named.status != "missing":
             return f"as they have work under their own name too: {COLLECT_AGAIN}"

@@ -10,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from autograder.errors import UserError
 from autograder.gradebook import Gradebook
 from autograder.gradebook.receipts import Receipt
+from autograder.lms.folders import lms_receipts
+from autograder.lms.placing import SUPERSEDED
 from autograder.model import Files, Json
 
 RENAME = b"<!-- Your feedback is a web page. To read it, end this file's name with .html -->\n"
@@ -35,13 +37,14 @@ class Returns:
 def write_archives(gradebook: Gradebook, name: str, pages: list[Path]) -> Returns:
     """Pack the `pages` just written for an assignment or a group, into reports/."""
     course, returns = gradebook.course, Returns()
-    group = course.group_of(name)
-    receipts = gradebook.receipts(name) or (gradebook.receipts(group.name) if group else {})
+    receipts = lms_receipts(gradebook, name)
     own = _by_student(gradebook, name, pages)
     exposed = _marked_apart_in_groups(receipts)
     for student in own:
         receipt = receipts.get(student, Receipt())
-        if student in exposed:
+        if receipt.successor:
+            returns.remarks[f"Not in the archive, {SUPERSEDED}"].append(student)
+        elif student in exposed:
             returns.remarks[EXPOSED].append(student)
         elif receipt.address:
             returns.students[receipt.lms].append(student)

@@ -78,6 +78,8 @@ def test_a_canvas_groups_older_upload_cannot_overwrite_its_newer_mark(room):
     room.mark("bo", 6, 4)
     assert room.filled("roster.csv") == {"bo": "10"}
     assert "newer upload under bo" in room.export("hw")["ada"]["attention"]
+    room.run("attention", "--settle", "superseded")
+    assert room.filled("roster.csv") == {"bo": "10"}
 
 
 def test_blind_work_keeps_zeros_and_partial_totals_out_of_canvas(room):
@@ -86,6 +88,20 @@ def test_blind_work_keeps_zeros_and_partial_totals_out_of_canvas(room):
     room.mark("ada", 6, 4, name="left")
     assert room.filled("roster.csv", ZERO, name="report") == {}
     assert "blind work may be theirs:\n  ada, zoe, bo" in room.said
+    assert [room.export("report")["ada"][title] for title in ("status", "total")] == ["held", ""]
+    assert room.export()["ada"]["report"] == ""
+    assert "blind work may be theirs:\n  ada" in room.said
+
+
+def test_only_a_mark_in_the_sheet_is_said_to_be_written(room):
+    room.enrol()
+    room.collect({"sampleada_101_1_hw.py": "a", "samplebo_LATE_103_2_hw.py": "b"})
+    for student in ("ada", "bo"):
+        room.mark(student, 6, 4)
+    room.filled("roster.csv")
+    assert "Written, as" in room.said
+    room.filled(room.write("part.csv", CANVAS.partition('"Sample, Bo"')[0]))
+    assert "Written, as" not in room.said
 
 
 def test_a_blind_row_gets_no_zero_while_named_work_has_no_row(room):

@@ -276,3 +276,11 @@ def test_an_outdated_page_is_not_sent(room):
     assert len(in_canvas(room)) == 2
     room.collect({"samplebo_103_3_hw-1.ipynb": work("bo", 6)})
     assert in_canvas(room) == {"101/1": "ada"}
+
+
+def test_a_canvas_group_gets_feedback_on_its_newest_upload_only(room):
+    room.collect({"team1_101_1_hw.ipynb": work("old")})
+    room.collect({"team1_103_2_hw-1.ipynb": work("new")})
+    grade(room)
+    assert in_canvas(room) == {"103/2": "new"}
+    assert "under another member:\n  ada" in room.said
