@@ -34,7 +34,7 @@ UPLOAD = {
 def collect(assignment: str, **given: Any) -> None:
     """Take in a Canvas or Moodle download, or a folder of files.
 
-    ASSIGNMENT may be a group. Without ARCHIVE, only the roster, deadline and extensions change.
+    ASSIGNMENT may be a group. Without ARCHIVE, only the roster, times and deadlines change.
     """
     if all(value is None for value in given.values()):
         raise UserError("Give an archive to collect, or one of --roster, --due and --extensions.")
@@ -127,6 +127,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
     for outcome, students in summary.outcomes.items():
         if outcome in OUTCOMES:
             _show(OUTCOMES[outcome].format(kept=_near(shelf(course, name))), students)
+    _show("With a new time of handing in", summary.retimed)
     _show("New to the course", summary.enrolled)
     _show("Blind work and its marks now belong to", summary.revealed)
     for due in sorted({due for each, due in summary.due.items() if each not in summary.apart}):
@@ -144,7 +145,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
     if summary.unmatched:
         click.echo("Not matched, and so not collected (--roster says who is who):")
         click.echo("\n".join(f"  {line}" for line in summary.unmatched))
-    if summary.outcomes.keys() & {"new", "replaced"}:
+    if summary.retimed or summary.outcomes.keys() & {"new", "replaced"}:
         click.echo(f"Next: autograder grade {name}")
 
 

@@ -31,6 +31,7 @@ class Receipt:
     unfinished: bool = False  # The folder may already hold a newer upload than this.
     draft: bool = False
     due: datetime | None = None  # The student's own deadline in Moodle, in naive UTC.
+    listed: datetime | None = None  # When they handed in, by the newest worksheet so far.
     lms: str = ""
     ticket: str = ""  # The LMS's id for the student in this assignment alone.
     sender: str = ""  # The name that it was filed under, if that may be a group's.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -16,10 +16,16 @@ from autograder.lms.owners import Owners
 from autograder.lms.roster import Person, read_roster
 from autograder.lms.students import Directory
 from autograder.lms.uploads import Sorter, Upload
-from autograder.lms.worksheet import WorkState, read_state
+from autograder.lms.worksheet import WorkState, is_older, read_state
 from autograder.times import parse_time
 
 OTHER_ASSIGNMENT = "Their work came from another Moodle assignment than this worksheet's"
+OUTDATED = (
+    "This worksheet is older than one collected before, so its times, statuses and deadlines "
+    "replace none. It has an earlier time for"
+)
+WITHDRAWN = "No longer with a deadline of their own in Moodle"
+NOTHING_TO_TIME = "Given a time, but with no work here to give it to"
 STAND_INS = "Kept under stand-ins, until you collect again with the names revealed"
 
 
@@ -40,6 +46,7 @@ class Summary:
     enrolled: list[str] = field(default_factory=list)
     revealed: list[str] = field(default_factory=list)  # Their blind work is now theirs.
     own_deadlines: list[str] = field(default_factory=list)  # From Moodle.
+    retimed: list[str] = field(default_factory=list)
     due: dict[str, datetime] = field(default_factory=dict)
     apart: list[str] = field(default_factory=list)  # Members with a deadline of their own.
     extended: int | None = None
@@ -125,7 +132,10 @@ class _Run:
                 _, said = self.rows.get(student, (None, WorkState()))
                 outcome = self.folders.store(student, upload, self._unpack(upload), said)
                 summary.outcomes[outcome].append(student)
+            if not request.download:
+                self._apply_times()
             self.folders.note_successors(self.uploads, directory.people)
+        summary.retimed = self.folders.retimed
         for assignment in self.members:
             self.gradebook.catch_up(assignment)
         summary.flagged |= self.folders.doubts(has_deadline=bool(summary.due)) | self._shadowed()
@@ -135,14 +145,44 @@ class _Run:
         return summary
 
     def _note_rows(self) -> None:
-        for student, (person, said) in self.rows.items():
-            if not person.ticket or student not in self.directory.people:
-                continue
-            receipt = self.folders.receipts.get(student)
-            if not receipt or receipt.fits(person.ticket) or student in self.uploads:
+        receipts = self.folders.receipts
+        rows = {
+            student: (person, said)
+            for student, (person, said) in self.rows.items()
+            if person.ticket and student in self.directory.people
+        }
+        known = {s: receipts[s] for s in rows if s in receipts}
+        same = {s: each for s, each in known.items() if each.ticket == rows[s][0].ticket}
+        misfits = [
+            s for s in known if not known[s].fits(rows[s][0].ticket) and s not in self.uploads
+        ]
+        self.summary.flagged[OTHER_ASSIGNMENT] = misfits
+        if misfits and not (same or self.uploads):
+            return  # Nor does it say anything of those who have no work here.
+        shifts = {
+            student: time - receipt.listed
+            for student, receipt in same.items()
+            if receipt.listed and (time := rows[student][1].time)
+        }
+        if is_outdated := is_older(list(shifts.values())):
+            self.summary.flagged[OUTDATED] = [student for student in shifts if shifts[student]]
+        for student, (person, said) in rows.items():
+            # A row with no work says nothing of the deadline of work that is here.
+            is_blank = student in same and same[student].listed and said.handed_in is False
+            if student in same and (is_outdated or is_blank):
+                self.rows[student] = person, replace(said, is_outdated=True)
+            elif student not in misfits:
                 self.folders.note(student, person, said)
-            else:
-                self.summary.flagged.setdefault(OTHER_ASSIGNMENT, []).append(student)
+
+    def _apply_times(self) -> None:
+        """A class list's. A worksheet's time may be that of newer work than is here."""
+        with_work = set(self.course.students(self.request.name))
+        for student, (person, said) in self.rows.items():
+            if said.time and not person.ticket:
+                if student in with_work:
+                    self.folders.set_time(student, said.time)
+                else:
+                    self.summary.flagged.setdefault(NOTHING_TO_TIME, []).append(student)
 
     def _record_deadlines(self, given: deadlines.Extensions) -> None:
         due, revealed = self.summary.due, self.owners.revealed
@@ -156,6 +196,7 @@ class _Run:
                 shared = None if name == self.request.name else due[name]
                 self.gradebook.remember_group_deadline(name, shared)
         self.summary.own_deadlines = sorted({student for _, student in now})
+        self.summary.flagged[WITHDRAWN] = sorted({s for _, s in was} - {s for _, s in now})
 
     def _shadowed(self) -> dict[str, list[str]]:
         """Grading prefers a member's own folder to the group's, even when that is older."""

@@ -132,11 +132,12 @@ def _concerned(row: Row, course: Course, name: str) -> list[str]:
 def _student(row: Row, directory: Directory) -> str:
     person = roster.plain_person(row)
     matches = directory.match([person])
-    if matches.unknown:
+    found = set(matches.found.values()) | directory.with_canvas_id(person)
+    if matches.unknown and not found:
         raise row.error(f"the course has no student {person}. Add them with --roster.")
-    if not matches.found:
-        raise row.error(f"{person} could be more than one student. Give their id.")
-    return matches.found[person]
+    if len(found) != 1:
+        raise row.error(f"{person} could be more than one student. Give their login or email.")
+    return found.pop()
 
 
 def _extra(row: Row, due: datetime, course: Course) -> timedelta:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, datetime
 from itertools import count, product
 from pathlib import Path, PurePosixPath
 from shutil import rmtree
@@ -45,6 +45,7 @@ class Folders:
         self.course, self.name, self.gradebook = course, name, gradebook
         self.kept = course.folder("submitted", name, KEPT)
         self.receipts: dict[str, Receipt] = {}
+        self.retimed: list[str] = []  # The same work has got another time.
         self._without_work: list[str] = []
 
     @contextmanager
@@ -60,17 +61,20 @@ class Folders:
 
     def store(self, student: str, upload: Upload, unpacked: Unpacked, said: WorkState) -> Arrival:
         folder, files = self._folder(student), _read(unpacked)
-        stamp = said.time.replace(tzinfo=UTC).isoformat() if said.time else ""
+        old = self.receipts.get(student) if folder.exists() else None
+        contents = digest(sorted(files.items()))
+        if old and said.is_outdated:
+            said = replace(said, draft=None, time=None if contents == old.digest else said.time)
+        stamp = _stamp(said.time) if said.time else ""
         new = replace(
             _addressed(self.receipts.get(student, Receipt()), upload, said),
-            digest=digest(sorted(files.items())),
+            digest=contents,
             version=upload.version,
             time=stamp,
             late=upload.late,
             problems=_problems(unpacked),
             unfinished=False,
         )
-        old = self.receipts.get(student) if folder.exists() else None
         if old and new.is_older_than(old):
             return "older"
         outcome: Arrival = "unchanged"
@@ -79,12 +83,24 @@ class Folders:
             self._swap_in(student, files)
         # New work beside the old time means an old worksheet, whose time is not that of this work.
         if stamp and not (old and old.time == stamp):
-            (folder / TIMESTAMP_FILE).write_text(stamp + "\n")
+            is_changed = _write_time(folder, stamp)
+            if is_changed and outcome == "unchanged":
+                self.retimed.append(student)
         if not any(entry.path.suffix.lower() in WORK for entry in unpacked.entries):
             self._without_work.append(student)
         new.time = stamp or (old.time if old else "")
         self.receipts[student] = new
         return outcome
+
+    def set_time(self, student: str, moment: datetime) -> None:
+        """For work that is here already."""
+        stamp, receipt = _stamp(moment), self.receipts.get(student)
+        if receipt and receipt.time == stamp:
+            return
+        if _write_time(self._folder(student), stamp):
+            self.retimed.append(student)
+        if receipt:
+            receipt.time = stamp
 
     def note(self, student: str, person: Person, said: WorkState) -> None:
         """Keep what a worksheet says of a student.
@@ -94,7 +110,12 @@ class Folders:
         """
         receipt = self.receipts.get(student, Receipt())
         self.receipts[student] = replace(
-            receipt, lms="moodle", ticket=person.ticket, address=_in_moodle(person), due=said.due
+            receipt,
+            lms="moodle",
+            ticket=person.ticket,
+            address=_in_moodle(person),
+            due=said.due,
+            listed=said.time,
         )
 
     def note_successors(self, uploads: dict[str, Upload], people: dict[str, Person]) -> None:
@@ -152,6 +173,21 @@ class Folders:
         _shelve(folder, shelf(self.course, self.name) / student)
         folder.parent.mkdir(parents=True, exist_ok=True)
         draft.rename(folder)
+
+
+def _stamp(moment: datetime) -> str:
+    return moment.replace(tzinfo=UTC).isoformat()
+
+
+def _write_time(folder: Path, stamp: str) -> bool:
+    """Whether that changed it."""
+    path, content = folder / TIMESTAMP_FILE, f"{stamp}\n".encode()
+    if path.is_symlink():  # A folder that was not collected may hold one.
+        path.unlink()
+    if path.is_file() and path.read_bytes() == content:
+        return False
+    path.write_bytes(content)
+    return True
 
 
 def _shelve(folder: Path, earlier: Path) -> None:

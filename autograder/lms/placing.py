@@ -121,6 +121,8 @@ class Placer:
             return f"as Moodle shows a draft: {COLLECT_AGAIN}"
         if one.penalty and _is_before(_due(one), said.due):
             return f"as Moodle gives them a later deadline: {COLLECT_AGAIN}"
+        if self._is_cut_short(one, receipt, said):
+            return f"as Moodle has taken back time that they used: {COLLECT_AGAIN}"
         if not self.directory.is_stand_in(one.student):
             return BLIND if self.unclaimed.may_complete(one) else ""
         named = None if person.is_blind else self.marks.get(self.students.get(person, ""))
@@ -130,6 +132,17 @@ class Placer:
         if one.penalty and _is_before(_due(one), *deadlines):
             return "until you collect again with the names revealed, as an extension may be theirs"
         return ""
+
+    def _is_cut_short(
+        self, one: Standing | GroupStanding, receipt: Receipt, said: WorkState
+    ) -> bool:
+        """Whether the sheet lacks an extension without which the work is late, or later."""
+        if not (self.deadline and said.draft is not None):  # Only a status shows extensions.
+            return False
+        left = max(self.deadline, said.due or self.deadline)
+        return _is_before(left, receipt.due) and any(
+            part.due == receipt.due and _is_before(left, part.submitted) for part in _parts(one)
+        )
 
     def _canvas_team(self, gradebook: Gradebook, name: str) -> str:
         """Canvas files a group's upload under the group's name and the id of just one member."""

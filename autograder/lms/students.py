@@ -58,6 +58,13 @@ class Directory:
         """Under whom the work with this ticket is kept, while its author is unknown."""
         return next(filter(self.is_stand_in, self._find(("ticket", ticket), Person())), None)
 
+    def with_canvas_id(self, person: Person) -> set[str]:
+        """Those whose Canvas ID is all that `person` goes by, unless a name speaks against it."""
+        if len(person.ids) != 1 or person.email or person.lms_id:
+            return set()
+        students = self._find(("lms", _plain(person.ids[0])), person)
+        return students & self._called(person) if person.name else students
+
     def match(self, people: Iterable[Person]) -> Identities:
         """Match by id, else by a name that only one student and only one of `people` has."""
         by_id = {person: self._by_id(person) for person in people}

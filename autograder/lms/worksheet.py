@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from autograder.errors import UserError
 from autograder.lms.roster import Origin
@@ -10,6 +10,7 @@ from autograder.lms.sheets import Row, squash
 from autograder.times import parse_moodle_time
 
 NEVER = ("", "-")
+ZONE_STEP, WIDEST_ZONES = timedelta(minutes=15), timedelta(hours=26)
 # How Moodle's status begins for work that is not submitted: a draft, or a reopened attempt.
 UNSUBMITTED = (
     *("draft", "entwurf", "brouillon", "rascunho", "borrador"),
@@ -26,6 +27,7 @@ class WorkState:
     time: datetime | None = None
     due: datetime | None = None  # The student's own deadline.
     problem: str = ""  # Why `time` could not be read.
+    is_outdated: bool = False  # A newer worksheet has been collected.
 
 
 def read_state(kind: Origin, row: Row, zone: str) -> WorkState:
@@ -43,6 +45,17 @@ def read_state(kind: Origin, row: Row, zone: str) -> WorkState:
         time=time,
         due=_moment(row, extension["until"] if extension else row["due"], zone),
         problem=problem,
+    )
+
+
+def is_older(shifts: list[timedelta]) -> bool:
+    """Going by how far each time of handing in is from that in the last worksheet."""
+    if not shifts or min(shifts) >= timedelta() or max(shifts) > timedelta():
+        return False
+    # Correcting the time zone moves every time alike, but for daylight saving.
+    is_alike = max(shifts) - min(shifts) in (timedelta(), timedelta(hours=1))
+    return not (
+        is_alike and all(-WIDEST_ZONES <= s < timedelta() and not s % ZONE_STEP for s in shifts)
     )
 
 

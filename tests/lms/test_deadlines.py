@@ -152,3 +152,70 @@ def test_a_member_keeps_its_own_deadline_when_its_group_gets_one(room):
     room.run("collect", "report", "--due", "2030-02-05 12:00", "--extensions", more)
     assert (days(), room.extensions("core")) == ([20, 5], {"bo": 24})
     assert room.extensions("left") == {"ada": 24, "bo": 24}
+
+
+def test_an_extension_goes_by_a_canvas_id_that_is_nobody_elses_number(room):
+    room.enrol(CANVAS.replace("009", "101"))
+    options = "collect", "hw", *DUE, "--extensions"
+    for row, cause in {"101,,1": "more than one student", "102,Bo Sample,1": "no student"}.items():
+        assert cause in room.run(
+            *options, room.write("more.csv", f"id,name,days\n{row}"), fails=True
+        )
+    room.run(*options, room.write("more.csv", "student,days\n102,3\n"))
+    assert room.extensions() == {"zoe": 72}
+
+
+WORK = {
+    f"{name} Sample_{n}_assignsubmission_file/hw.py": "a" for n, name in ((1, "Ada"), (2, "Bo"))
+}
+GRANTED = f"Submitted - Extension granted until: {EXTENDED}"
+
+
+def collect_with(room, *rows, files=WORK):
+    options = "--roster", room.write("sheet.csv", worksheet(*rows)), *DUE
+    return room.collect(files, *options) if files else room.run("collect", "hw", *options)
+
+
+@pytest.mark.parametrize("files", [WORK, None])
+def test_an_older_worksheet_takes_nothing_back(room, files):
+    collect_with(room, participant(1, "ada", at=LATE), participant(2, "bo", status=GRANTED))
+    before = room.submitted("ada")
+    said = collect_with(
+        room, participant(1, "ada"), participant(2, "bo", status="Draft"), files=files
+    )
+    assert "worksheet is older" in said
+    assert "draft" not in said
+    assert (room.submitted("ada"), room.extensions()) == (before, {"bo": 48})
+
+
+def test_a_worksheet_from_before_the_work_leaves_its_extension(room):
+    collect_with(room, participant(1, "ada"), participant(2, "bo", status=GRANTED, at=LATE))
+    collect_with(room, participant(2, "bo", status="No submission", at="-"), files=None)
+    assert room.extensions() == {"bo": 48}
+
+
+def test_times_in_another_zone_are_a_correction_that_needs_grading(room):
+    for hour in (11, 6):
+        at = f"Thursday, 31 January 2030, {hour}:17 PM"
+        said = collect_with(room, participant(1, "ada", at=at), participant(2, "bo", at=at))
+    assert "new time of handing in:\n  ada, bo\n" in said
+    assert "Next: autograder grade hw" in said
+    assert room.submitted("ada")["timestamp.txt"].startswith("2030-01-31T23:17")
+
+
+def test_another_assignments_worksheet_gives_nobody_a_deadline(room):
+    collect_with(room, participant(1, "ada"), participant(2, "bo"), participant(3, "cy", at="-"))
+    rows = (participant(n, who, Due_date=EXTENDED) for n, who in enumerate(("ada", "bo", "cy"), 7))
+    assert "another Moodle assignment" in collect_with(room, *rows, files=None)
+    assert room.extensions() == {}
+
+
+def test_a_class_list_alone_gives_times_to_the_work_that_is_here(room):
+    room.enrol()
+    room.collect({"sampleada_LATE_101_1_hw.py": "a"}, *DUE)
+    times = "id,submitted\nada,2030-02-01 09:00\nbo,2030-02-01 09:00\n"
+    said = room.enrol(times)
+    assert room.submitted("ada")["timestamp.txt"].startswith("2030-02-01T14:00")
+    assert "no work here to give it to:\n  bo" in said
+    assert "Next: autograder grade hw" in said
+    assert "Next" not in room.enrol(times)

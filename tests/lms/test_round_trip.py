@@ -284,3 +284,20 @@ def test_a_canvas_group_gets_feedback_on_its_newest_upload_only(room):
     grade(room)
     assert in_canvas(room) == {"103/2": "new"}
     assert "under another member:\n  ada" in room.said
+
+
+def test_a_mark_waits_if_the_sheet_lacks_the_extension_that_it_rests_on(room):
+    def sheet(status):
+        rows = participant(1, "bo", status=status), participant(2, "cy", status=status, at=LATE)
+        return room.write("sheet.csv", worksheet(*rows))
+
+    files = {
+        f"{name} Sample_{number}_assignsubmission_file/hw.ipynb": work(name)
+        for number, name in enumerate(("Bo", "Cy"), 1)
+    }
+    room.collect(files, "--roster", sheet(f"Submitted - Extension granted until: {EXTENDED}"), *DUE)
+    grade(room)
+    assert room.filled("sheet.csv") == {"bo": "10", "cy": "10"}
+    assert room.filled(sheet("Submitted")) == {"bo": "10"}
+    assert "No longer with a deadline" in room.run("collect", "hw", "--roster", "sheet.csv")
+    assert room.filled("sheet.csv") == {"bo": "10", "cy": "0"}
