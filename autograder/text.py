@@ -19,3 +19,7 @@ def number(value: float) -> str:
 def some(students: list[str], shown: int = 8) -> str:
     more = f" and {len(students) - shown:,} more" if len(students) > shown else ""
     return printable(", ".join(students[:shown]) + more)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -11,6 +11,7 @@ import click
 
 from autograder.cli import options
 from autograder.cli.grading import progress_bar
+from autograder.text import counted
 
 if TYPE_CHECKING:
     from autograder.runs.class_run import RunReport
@@ -40,7 +41,7 @@ def demo(name: str | None) -> None:
     names.sort(key=lambda each: original.group_of(each) is None)
     course = scratch_copy(original, original.root / "demo")
     students = [f"sample{number:02}" for number in range(1, _CLASS_SIZE + 1)]
-    click.echo(f"Releasing {len(names)} assignments, and handing in sample work…")
+    click.echo(f"Releasing {counted(len(names), 'assignment')}, and handing in sample work…")
     for each in names:
         release(course, each)
         step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)

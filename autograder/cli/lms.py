@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder.errors import UserError
-from autograder.text import some
+from autograder.text import counted, some
 
 if TYPE_CHECKING:
     from autograder.course import Course
@@ -89,7 +89,7 @@ def export(assignment: str | None, into: Path | None, output: Path | None, **opt
         output.parent.mkdir(parents=True, exist_ok=True)
         # Without the byte order mark, Excel garbles accents.
         output.write_text(made.csv, encoding="utf-8-sig", newline="")
-        click.echo(f"Wrote {_count(made.written, 'finished mark')} to {_near(output)}.")
+        click.echo(f"Wrote {counted(made.written, 'finished mark')} to {_near(output)}.")
     for remark, students in made.remarks.items():
         _show(remark, students, err=str(output) == "-")
 
@@ -102,7 +102,7 @@ def send_back(course: "Course", name: str, pages: list[Path]) -> None:
     with open_gradebook(course) as gradebook:
         returns = write_archives(gradebook, name.rstrip("/"), pages)
     for lms, path in returns.archives.items():
-        whose = _count(len(returns.students[lms]), "submission")
+        whose = counted(len(returns.students[lms]), "submission")
         click.echo(f"Wrote the feedback on {whose} to {_near(path)}.\n{UPLOAD[lms]}")
     for remark, students in returns.remarks.items():
         _show(remark, students)
@@ -138,7 +138,7 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
             f"To change it: autograder collect {member} --due TIME"
         )
     if summary.extended is not None:
-        click.echo(f"Recorded {_count(summary.extended, 'extension')}.")
+        click.echo(f"Recorded {counted(summary.extended, 'extension')}.")
     _show("With a deadline of their own in Moodle", summary.own_deadlines)
     for reason, students in summary.flagged.items():
         _show(reason, students)
@@ -152,10 +152,6 @@ def _show_summary(course: "Course", name: str, summary: "Summary") -> None:
 def _show(heading: str, students: list[str], err: bool = False) -> None:
     if students:
         click.echo(f"{heading.rstrip('.')}:\n  {some(students, 12)}", err=err)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _near(path: Path) -> Path:
