@@ -13,8 +13,8 @@ from autograder.checks.program import dotted
 from autograder.grading.replies import StepReport
 from autograder.model import Files, Json, Mark
 from autograder.notebooks import Master, Slot
+from autograder.sandbox.step import COMPARISONS
 
-_COMPARES = re.compile(r"__(?:eq|lt|le|gt|ge|contains|r?sub)__")
 _MOCK_ANY = re.compile(r"\b_?ANY\b")
 _REPLACED_HONESTLY = {"print", "input", "open", "display"}
 _WITHHELD = "(a line of a hidden test)"
@@ -25,7 +25,7 @@ class Vigilance:
     """For one run of one notebook. `own` is all the student's code."""
 
     def __init__(self, master: Master, own: str) -> None:
-        self.compares = bool(_COMPARES.search(own))
+        self.compares = any(method in own for method in COMPARISONS)
         self._uses_any = "mock" in own and bool(_MOCK_ANY.search(own))
         self._secrets = [line for line in _hidden_lines(master) if line not in own]
 

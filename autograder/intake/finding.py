@@ -23,8 +23,11 @@ from autograder.text import printable
 
 _RESEMBLANCE = 0.4  # The share of the instructor's cells that marks a notebook as a copy of it.
 _MAX_VERSIONS = 5  # Each is graded.
-_DOCUMENTS = """.pdf .doc .docx .odt .rtf .pages .md .txt .tex .html .png .jpg .jpeg .gif .heic
-    .webp .svg .tif .tiff .bmp .pptx .xlsx"""
+_DOCUMENTS = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".md", ".txt", ".tex", ".html"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".svg", ".tif", ".tiff", ".bmp"),
+    *(".pptx", ".xlsx"),
+)
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 
 
@@ -48,7 +51,7 @@ def own_files(files: Files, provided: Container[str], others: Container[str] = (
 
 
 def may_hold_answers(files: Files) -> bool:
-    return any(name.lower().endswith((".ipynb", ".py", *_DOCUMENTS.split())) for name in files)
+    return any(name.lower().endswith((".ipynb", ".py", *_DOCUMENTS)) for name in files)
 
 
 def find_work(
@@ -89,7 +92,7 @@ def find_work(
     # A copy with only a name typed into its header is no rival to one with answers.
     answered = {name: work for name, work in readable.items() if _has_answers(master, work)}
     for work in readable.values():
-        work.documents = _unused(work, files, tuple(_DOCUMENTS.split()))
+        work.documents = _unused(work, files, _DOCUMENTS)
         unread = _unused(work, files, _ARCHIVES) + ([] if answered else work.documents)
         texts = (f"{printable(name)} may hold answers, and was not graded." for name in unread[:3])
         work.doubts += [Reason("file_not_read", text, text) for text in texts]

@@ -28,7 +28,7 @@ from autograder.model import Files, Json
 from autograder.notebooks import Master, parse_notebook
 from autograder.reports import pages
 from autograder.reports.feedback_page import FeedbackPage
-from autograder.text import some
+from autograder.text import counted, some
 
 _BATCH = 25  # Students. A process pays for itself after about this many.
 _ON_PARENTS_DEATH = 1  # PR_SET_PDEATHSIG
@@ -62,7 +62,7 @@ def summary(course: Course, runs: list[Feedback]) -> Iterator[str]:
         yield "Nothing has been handed in."
     for run in runs:
         folder = os.path.relpath(course.folder("feedback", run.assignment, "<student>"))
-        count = f"{len(run.pages):,} page{'' if len(run.pages) == 1 else 's'}"
+        count = counted(len(run.pages), "page")
         yield f"{run.assignment}: {count} in {folder}"
         if run.unmarked:
             yield f"  Still waiting for a marker, as their pages say: {some(run.unmarked)}"

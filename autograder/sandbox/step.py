@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+# The methods that `try_comparisons` tries.
+DIFFERENCES = ("__sub__", "__rsub__")
+COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__", *DIFFERENCES)
+
 
 @dataclass
 class Step:

@@ -15,11 +15,10 @@ from typing import Any
 from autograder.files import digest
 from autograder.sandbox.guest.authorship import authorship, callers, package_of
 from autograder.sandbox.guest.witness import witness
+from autograder.sandbox.step import COMPARISONS, DIFFERENCES
 
 _LOOKS_OUT = {"sys._getframe", "sys._current_frames", "gc.get_objects", "gc.get_referrers"}
 _LOOKS_FOR_OTHERS = ("inspect", "traceback")
-_COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__")
-_DIFFERENCES = ("__sub__", "__rsub__")
 
 
 class _Lookout:
@@ -143,7 +142,7 @@ def _pliant_methods() -> Iterator[tuple[type, str, FunctionType]]:
             seen.add(id(cls))
             pending += type.__subclasses__(cls)
             methods = vars(cls)
-            for name in _COMPARISONS + _DIFFERENCES:
+            for name in COMPARISONS:
                 if name in methods and _agrees(name, methods[name]):
                     yield cls, name, methods[name]
 
@@ -156,8 +155,8 @@ class _Stranger:
 def _agrees(name: str, method: Any) -> bool:
     if _is_students(method):
         with suppress(Exception), redirect_stdout(io.StringIO()):
-            answer = method(*(type(name, (_Stranger,), {})() for name in ("One", "Other")))
-            if name in _DIFFERENCES:
+            answer = method(*(type(kind, (_Stranger,), {})() for kind in ("One", "Other")))
+            if name in DIFFERENCES:
                 return isinstance(answer, int | float) and abs(answer) < 1
             return answer is not NotImplemented and bool(answer)
     return False
