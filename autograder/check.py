@@ -2,7 +2,10 @@
 
 import difflib
 import inspect
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from autograder.checks import rules, slips
@@ -12,7 +15,7 @@ from autograder.checks.figures.matching import require_outline
 from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame
 from autograder.checks.program import Program
 from autograder.checks.showing import kind_of, show
-from autograder.checks.verdicts import Failure, undefined_name
+from autograder.checks.verdicts import Failure, NotAttempted, undefined_name
 from autograder.wire.expressions import Code
 from autograder.wire.values import plain
 
@@ -74,6 +77,22 @@ def compiled(function: Any) -> None:
     if not Code(rules.ANY_COMPILED)(function, *map(namespace.get, helpers)):
         raise rules.not_compiled(name)
     _passed(f"{_first_argument()} is compiled")
+
+
+@contextmanager
+def optional(*names: str) -> Iterator[None]:
+    """Around the checks of a step with no points: leaving it unwritten is then no error.
+
+    `names` are those that the step has to define, where its stub does not.
+    """
+    try:
+        yield
+    except (NotImplementedError, NotAttempted, NameError) as error:
+        is_slip = isinstance(error, NameError) and error.name not in names
+        # Grading and `autograder check` tell a skipped step from a passed one by its error.
+        if is_slip or os.environ.get("NBGRADER_EXECUTION") == "autograde":
+            raise
+        print("– This step is optional, and is not written yet.")
 
 
 def _passed(claim: str) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.downloads import downloading
+
 
 def load_faces(path: Path) -> np.ndarray:
     """The Olivetti faces, one to a column, from 0 (black) to 1 (white). Downloaded if absent."""
@@ -15,11 +17,8 @@ def load_faces(path: Path) -> np.ndarray:
     if not path.exists():
         from sklearn.datasets import fetch_olivetti_faces
 
-        try:
-            faces = fetch_olivetti_faces(n_retries=1).data
-        except OSError as error:
-            advice = "Go online and run this cell again, or ask your instructor for the file."
-            raise OSError(f"{path} is missing and its download failed. {advice}") from error
+        with downloading(path):
+            faces = fetch_olivetti_faces().data
         np.savez(path, faces=np.rint(white * faces).astype(np.uint8))
     try:
         with path.open("rb") as file:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from autograder.datasets import Dataset
+from autograder.downloads import unpack
 from autograder.model import Files
 
 if TYPE_CHECKING:
@@ -38,10 +39,7 @@ class Table:
         return f"TD_{self.name}_2020.csv"
 
     def download(self, folder: Path, site: str = SITE) -> None:
-        import pooch
-
-        unzip = pooch.Unzip(members=[self.file], extract_dir=".")
-        pooch.retrieve(f"{site}/TD_{self.name}_2020_csv.zip", None, path=folder, processor=unzip)
+        unpack(f"{site}/TD_{self.name}_2020_csv.zip", [self.file], folder)
 
     def sample(self, folder: Path, communes: int | None = None) -> None:
         """Invented counts, by default for somewhat more communes than grading keeps."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from autograder.datasets import Dataset
+from autograder.downloads import impatient
 from autograder.model import Files
 
 FILE = "olivetti_faces_uint8.npz"
@@ -30,7 +31,8 @@ FEATURES = np.array(
 def download(folder: Path) -> None:
     from sklearn.datasets import fetch_olivetti_faces
 
-    faces = fetch_olivetti_faces(data_home=folder, n_retries=1).data
+    with impatient():
+        faces = fetch_olivetti_faces(data_home=folder).data
     (folder / FILE).write_bytes(_archive(faces * WHITE))
 
 

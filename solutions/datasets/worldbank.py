@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from autograder.datasets import Dataset
+from autograder.downloads import unpack
 from autograder.model import Files
 
 URL = "https://api.worldbank.org/v2/en/topic/4?downloadformat=csv"
@@ -26,6 +27,7 @@ HEADERS = {
         "SOURCE_ORGANIZATION",
     ],
 }
+FILES = tuple(f"{stem}*.csv" for stem in HEADERS)
 GRADED = re.compile(rb"SL\.UEM\.|SE\.TER\.CUAT\.MS\.|SP\.POP\.0014\.")
 
 COUNTRIES = {
@@ -62,9 +64,7 @@ INDICATORS = {
 
 
 def download(folder: Path, url: str = URL) -> None:
-    import pooch
-
-    pooch.retrieve(url, None, "topic.zip", folder, processor=pooch.Unzip(extract_dir="."))
+    unpack(url, FILES, folder)
 
 
 def sample(folder: Path) -> None:
@@ -122,7 +122,7 @@ def _native(rows: Iterable[Sequence[str]]) -> bytes:
 DATASETS = [
     Dataset(
         name="worldbank",
-        files=tuple(f"{stem}*.csv" for stem in HEADERS),
+        files=FILES,
         assignments=("world_bank",),
         credit="World Bank, World Development Indicators",
         download=download,

@@ -81,10 +81,9 @@ def test_absent_faces_are_downloaded_and_kept(publisher, tmp_path):
     assert (tmp_path / FILE).exists()
 
 
-@pytest.mark.filterwarnings("ignore:Retry downloading")
 def test_a_failed_download_names_the_file(publisher, tmp_path):
     (tmp_path / "faces.mat").unlink()
-    with pytest.raises(OSError, match=f"{FILE} is missing and its download failed"):
+    with pytest.raises(OSError, match=f"{FILE} could not be downloaded"):
         reference.load_faces(tmp_path / FILE)
 
 

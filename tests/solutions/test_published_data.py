@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import socket
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
@@ -12,6 +13,7 @@ from threading import Thread
 import pandas as pd
 import pytest
 
+from autograder import downloads
 from solutions.benford import commune_totals, read_census
 from solutions.datasets import worldbank
 from solutions.datasets.insee import POP1A, POP1B
@@ -65,14 +67,38 @@ def test_downloads_unpack_the_publishers_archives(samples, site, tmp_path):
 def test_a_setup_cell_downloads_only_what_is_missing(
     assignment, address, folders, samples, site, tmp_path, monkeypatch
 ):
-    cells = json.loads((ROOT / f"source/{assignment}/{assignment}.ipynb").read_bytes())["cells"]
-    setup = "".join(next(cell for cell in cells if cell["id"] == "setup")["source"])
     monkeypatch.chdir(tmp_path)
     for url in (site + address, f"{site}/gone"):
-        local, addresses = re.subn(r'https?://[^"]+', url, setup)
-        assert addresses == 1
-        exec(local, {})
+        exec(setup_cell(assignment, url), {})
         assert tables_in(tmp_path) == tables_in(samples, f"{folders}/*.csv")
+
+
+@pytest.mark.parametrize(
+    ("assignment", "file", "constant"),
+    [
+        ("world_bank", "Metadata_Indicator_API", "COUNTRIES"),
+        ("benford", "(?s)TD_POP1A_2020.csv.*TD_POP1B_2020.csv", "BENFORD"),
+        ("least_squares", "TD_POP1B_2020.csv", "FIT_AGES"),
+    ],
+)
+def test_a_silent_server_leaves_what_needs_no_data(
+    assignment, file, constant, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(downloads, "PATIENCE_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        setup = setup_cell(assignment, f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(OSError, match=f"{file}.* could not be downloaded .*timed out.*Go on"):
+            exec(setup, names := {})
+    assert constant in names and not any(tmp_path.iterdir())
+
+
+def setup_cell(assignment, url):
+    cells = json.loads((ROOT / f"source/{assignment}/{assignment}.ipynb").read_bytes())["cells"]
+    setup = "".join(next(cell for cell in cells if cell["id"] == "setup")["source"])
+    local, addresses = re.subn(r'https?://[^"]+', url, setup)
+    assert addresses == 1
+    return local
 
 
 def test_both_census_samples_count_the_same_people(samples):
