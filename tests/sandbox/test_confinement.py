@@ -9,6 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from autograder.sandbox.levels import CAP_VARIABLE
 from tests.support.courses import CONFINED, RIGHT
 
 pytestmark = pytest.mark.skipif(not CONFINED, reason="this machine cannot confine a process")
@@ -86,6 +87,23 @@ def test_nothing_outside_is_reached(judged_course, targets, prefix):
         pytest.skip("user namespaces are not available")
     assert try_everything(judged_course, targets, ATTEMPTS, prefix) == set()
     assert not (judged_course.root / "planted").exists()
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("level", range(1, 6))
+def test_nothing_outside_is_reached_on_an_older_kernel(judged_course, targets, level):
+    capped = ["env", f"{CAP_VARIABLE}={level}"]
+    assert try_everything(judged_course, targets, ATTEMPTS, capped) == set()
+
+
+def test_no_file_of_a_students_runs_before_the_sandbox_is_shut(plain_course, targets):
+    planting = f"open({targets['HOME']!r} + '/planted', 'w')"
+    plain_course.hand_in("sample")
+    for module in ("py_landlock", "pyseccomp", "wrapt", "msgpack"):
+        plain_course.hand_in("sample", planting, name=f"{module}.py")
+    plain_course.autograder("grade")
+    assert "planted" not in os.listdir(targets["HOME"])  # noqa: PTH208
+    assert plain_course.totals() == {"sample": 7}
 
 
 def test_the_attempts_work_without_confinement(judged_course, targets):

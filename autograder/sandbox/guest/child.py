@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.model import Json
-from autograder.sandbox.guest import confinement, habitat, paths, tricks
+from autograder.sandbox.guest import confinement, habitat, paths, stopgaps, tricks
 from autograder.sandbox.guest.authorship import authorship
 from autograder.sandbox.guest.outputs import Stream, drain
 from autograder.sandbox.guest.pictures import figures_forgotten
+from autograder.sandbox.guest.relay import Relay
 from autograder.sandbox.guest.runner import CellRunner
 from autograder.sandbox.guest.shell import outputs
 from autograder.sandbox.guest.witness import witness
@@ -21,10 +22,10 @@ from autograder.sandbox.step import Step
 from autograder.wire import messages
 
 
-def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
+def serve(channel: socket.socket, runner: CellRunner, relay: Relay, order: Json) -> None:
     scratch = Scratch(Path(order["scratch"]))
     bookmark = Bookmark(scratch)
-    _move_in(scratch, order, runner.shell.user_ns)
+    _move_in(scratch, order, runner.shell.user_ns, relay)
     channel.sendall(messages.frame({"exposed": confinement.first_readable(order["closed"])}))
     witness.take()
     server = _Server(runner, bookmark, order["draw"], order["checks"])
@@ -37,9 +38,8 @@ def serve(channel: socket.socket, runner: CellRunner, order: Json) -> None:
         channel.sendall(reply)
 
 
-def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any]) -> None:
+def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any], relay: Relay) -> None:
     os.chdir(scratch.work)
-    _find_modules_here(order["shadowed"], order["readable"])
     authorship.move_in(namespace, str(scratch.work), order["given"])
     for descriptor in (1, 2):
         written = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
@@ -53,8 +53,10 @@ def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any]) -> None:
     if order["confined"]:
         confinement.confine(scratch.root, order["readable"])
         habitat.adapt_to_confinement()
+        stopgaps.install(confinement.level(), relay)
         paths.redirect(str(scratch.tmp))
         namespace["open"] = open  # IPython keeps a wrapper of the original there.
+    _find_modules_here(order["shadowed"], order["readable"])  # Last, so that we import none.
 
 
 def _find_modules_here(shadowed: list[str], readable: list[str]) -> None:

@@ -6,6 +6,7 @@ It has one sandbox at a time. When the judge goes, for whatever reason, it clear
 import ctypes
 import gc
 import os
+import select
 import signal
 import socket
 import sys
@@ -17,6 +18,7 @@ import psutil
 from autograder.files import remove_tree
 from autograder.model import Json
 from autograder.sandbox.guest import child, confinement, pictures, warmup
+from autograder.sandbox.guest.relay import Relay
 from autograder.sandbox.guest.runner import CellRunner
 from autograder.sandbox.guest.shell import Shell
 from autograder.wire import messages
@@ -30,15 +32,24 @@ class Parent:
         pictures.install()
         self.runner = CellRunner(Shell.start())
         self.sandbox: int | None = None
+        self.relay = Relay()
 
     def serve(self) -> None:
         while True:
+            self._relay_until_ordered()
             header, descriptors, *_ = socket.recv_fds(self.control, messages.HEADER.size, 1)
             if not header:
                 return
             (size,) = messages.HEADER.unpack(header)
             order = messages.unpack(self.control.recv(size, socket.MSG_WAITALL))
             self.control.sendall(messages.frame(getattr(self, order["op"])(order, *descriptors)))
+
+    def _relay_until_ordered(self) -> None:
+        while self.sandbox:
+            both = [self.control.fileno(), self.relay.requests]
+            if self.control.fileno() in select.select(both, [], [])[0]:
+                return
+            self.relay.pass_on(self.sandbox)
 
     def warm(self, order: Json) -> Json:
         warmup.warm(order["modules"], order["checks"], self.runner)
@@ -49,13 +60,15 @@ class Parent:
         return {"obstacle": confinement.obstacle(), "reserved": reserved, "resident": memory.rss}
 
     def fork(self, order: Json, descriptor: int) -> Json:
+        self.relay.close()  # With whatever the last sandbox left in it.
+        self.relay = Relay()
         with socket.socket(fileno=descriptor) as channel:
             os.set_inheritable(descriptor, False)
             if not (pid := os.fork()):
                 try:
                     os.setpgid(0, 0)
                     self.control.close()
-                    child.serve(channel, self.runner, order)
+                    child.serve(channel, self.runner, self.relay, order)
                 finally:
                     os._exit(0)
         self.sandbox = pid

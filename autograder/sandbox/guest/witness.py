@@ -17,6 +17,8 @@ _KEPT = 4000  # Characters of each kind. Any at all decide the verdict.
 _PROBED = ("/etc/", "/proc/", "/sys/", "/dev/", "/var/", "/run/")
 # How shells, compiled libraries and SQLite word a refusal.
 _DENIED = re.compile(r"Permission denied|unable to open database file")
+_FORBIDDEN = re.compile(r"Operation not permitted|Invalid cross-device link")
+_NO_FILE = "the network or a system call"
 _PATH = re.compile(r"""(?<![\w.])/[^\s:'",]+""")
 
 
@@ -67,6 +69,8 @@ class Witness:
                 self.refused_path(paths[-1])  # The first may be the program's.
             else:
                 self.notes.setdefault("refused", "a file outside the student's folder")
+        if _FORBIDDEN.search(text):
+            self.notes.setdefault("refused", _NO_FILE)
 
     def failure(self, error: BaseException) -> None:
         """Note whether the confinement is behind an error, however libraries have wrapped it."""
@@ -76,10 +80,7 @@ class Witness:
                 self.notes["refused"] = "the network"
             elif isinstance(cause, PermissionError) and cause.errno in (errno.EACCES, errno.EPERM):
                 is_file = isinstance(cause.filename, str)
-                refused = (
-                    os.path.realpath(cause.filename) if is_file else "the network or a system call"
-                )
-                self.notes["refused"] = refused
+                self.notes["refused"] = os.path.realpath(cause.filename) if is_file else _NO_FILE
             elif not isinstance(cause, AssertionError) and cause.args:
                 self.overhear(cause.args[-1] if isinstance(cause.args[-1], str) else "")
             inner = cause.__cause__ or cause.__context__

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.model import Json
+from autograder.sandbox.levels import CAP_VARIABLE
 from autograder.sandbox.scratch import Scratch
 from autograder.wire import messages
 
@@ -25,8 +26,8 @@ SINGLE_THREADED = {
     "NUMBA_THREADING_LAYER": "workqueue",
 }
 # The later ones choose how numbers are computed, on which a judge and its sandbox must agree.
-_PASSED_ON = """LD_LIBRARY_PATH TZ OPENBLAS_CORETYPE OPENBLAS_L2_SIZE NPY_DISABLE_CPU_FEATURES
-    NUMBA_CPU_NAME NUMBA_CPU_FEATURES ATEN_CPU_CAPABILITY GLIBC_TUNABLES"""
+_PASSED_ON = f"""{CAP_VARIABLE} LD_LIBRARY_PATH TZ OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+    NPY_DISABLE_CPU_FEATURES NUMBA_CPU_NAME NUMBA_CPU_FEATURES ATEN_CPU_CAPABILITY GLIBC_TUNABLES"""
 
 
 class Launcher:

@@ -26,7 +26,7 @@ from autograder.wire import messages
 _MODULE = re.compile(r"(\w+)(?:/__init__)?\.py")
 _OURS = {"autograder", "IPython", "numpy"}
 _REMEDY = (
-    "Grade on Linux 6.12 or later with libseccomp, or pass --unconfined "
+    "Grade in a container, as docs/platforms.md shows under Containers, or pass --unconfined "
     "if you trust every submission with all your files."
 )
 
