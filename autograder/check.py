@@ -11,7 +11,7 @@ from typing import Any
 from autograder.checks import rules, slips
 from autograder.checks.compare import difference
 from autograder.checks.figures import capture
-from autograder.checks.figures.matching import require_outline
+from autograder.checks.figures.outline import require_outline
 from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame
 from autograder.checks.program import Program
 from autograder.checks.showing import kind_of, show
@@ -60,8 +60,11 @@ def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = 
 
 
 def figure(**outline: Any) -> None:
-    """Check that the latest figure has what the task asks for, such as `lines=2, legend=True`."""
-    _passed(f"the figure shows {require_outline(capture.latest(), **outline)}")
+    """Check that this task's figure has what it asks for, such as `lines=2, legend=True`."""
+    if not (drawn := capture.of_this_task()):
+        hint = "Run the cell that draws it, and then this check."
+        raise NotAttempted("No figure was drawn for this task.", hint, code="blank.figure")
+    _passed(f"the figure shows {require_outline(drawn, **outline)}")
 
 
 def loops_only(function: Any) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from autograder.checks import rules
 from autograder.checks.compare import Either, choices_of
+from autograder.checks.figures import canvas
 from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
 from autograder.checks.figures.matching import require_figure
 from autograder.checks.forms import (
@@ -121,7 +122,11 @@ def holds(condition: Any, message: str, hint: str = "", *, mistakes: Mistakes = 
 
 
 def figure(
-    *contents: Any, drawn_by: tuple[Any, ...] = (), mistakes: Mistakes = (), **labels: Any
+    *contents: Any,
+    drawn_by: tuple[Any, ...] = (),
+    new_figure: bool | None = None,
+    mistakes: Mistakes = (),
+    **demands: Any,
 ) -> None:
     """One of the student's figures, or of those from the call `drawn_by`, shows `contents`."""
     with hinting(mistakes):
@@ -130,7 +135,11 @@ def figure(
             drawn = remote.invoke(remote.named(name), tuple(args), {}, figures=True).value
         else:
             drawn = remote.figures()
-        require_figure(drawn, contents, **labels)
+        require_figure(drawn, contents, **demands)
+        if new_figure is not None:
+            name, *args = drawn_by
+            kept = remote.apply(canvas.KEEPS_THE_OPEN_FIGURE, remote.named(name), *args, label=name)
+            canvas.require_canvas(name, kept, new_figure)
 
 
 def distribution(

@@ -63,7 +63,7 @@ def install(root: str, is_script: bool) -> None:
     if is_script:
         from autograder.checks.figures import capture
 
-        capture.latest = capture.described  # Its checks run at the end, when all is drawn.
+        capture.of_this_task = capture.described  # Its checks run at the end, when all is drawn.
 
 
 def files_read(scratch: Scratch) -> set[str]:

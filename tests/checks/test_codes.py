@@ -32,6 +32,8 @@ def doubles(x): return x[:] * 2
 def loops(x): return [each for each in x]
 def nothing(): pass
 def draws(): plt.plot([0, 1, 2], heights, "r", label="rain"); plt.legend()
+def misnames(): draws(); plt.xlabel("rain")
+def paints(): plt.imshow([heights])
 def bars(): plt.bar([0, 1, 2], heights)
 def apart():
     for n, axes in enumerate(plt.subplots(2)[1]):
@@ -82,6 +84,11 @@ FAILURES = {
     "figure.labels": ("judge.figure(Line(None, [1, 2, 4]), xlabel=True, title=True, **drawn)", ("Line", "xlabel", "title")),
     "figure.entry": ("judge.figure(Line(None, [1, 2, 4], label='snow'), **drawn)", ("Line", "snow")),
     "figure.colour": ("judge.figure(Line(None, [1, 2, 4], color='blue'), **drawn)", ("Line", "red")),
+    "figure.untrue": ("judge.figure(Line(None, [1, 2, 4]), xmeans='day', ymeans='rain', drawn_by=('misnames',))", ("Line", "xlabel")),
+    "figure.style": ("judge.figure(Bars([1, 2, 4], style='bars'), **drawn)", ("Bars",)),
+    "figure.shades": ("judge.figure(judge.Image([[1, 2, 4]], grey=True), drawn_by=('paints',))", ("Image", "grey")),
+    "figure.layout": ("judge.figure(Line(None, [2, 3, 5]), Line(None, [1, 2, 4]), in_order=True, drawn_by=('apart',))", ("in_order",)),
+    "figure.canvas": ("judge.figure(lines=2, new_figure=False, drawn_by=('apart',))", ("apart",)),
     "figure.apart": ("judge.figure(Line(None, [1, 2, 4]), Line(None, [2, 3, 5]), same_axes=True, drawn_by=('apart',))", ()),
     "figure.data.absent": ("judge.figure(Line(None, [1, 2, 4]), judge.Text('x'), xlabel=True, **drawn)", ("Text",)),
     "figure.data.values": ("judge.figure(Line(None, [1, 2, 5]), **drawn)", ("Line",)),

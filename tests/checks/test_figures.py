@@ -2,8 +2,6 @@
 
 import base64
 import copy
-import subprocess
-import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -21,8 +19,10 @@ from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from autograder.checks.figures import capture
 from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
-from autograder.checks.figures.matching import require_figure, require_outline
+from autograder.checks.figures.matching import require_figure
+from autograder.checks.figures.outline import require_outline
 from autograder.checks.verdicts import Failure, NotAttempted, Unclear
+from tests.support.figures import judge
 
 RNG = np.random.default_rng(0)
 YEARS = np.arange(1991, 2021)
@@ -51,18 +51,7 @@ SINE = [Curve(np.sin, over=(0, 6))]
 REGIONS = [Regions(TREE.predict, x=(-1.5, 1.5), y=(-1.5, 1.5))]
 
 
-@pytest.fixture(autouse=True)
-def empty_record():
-    plt.switch_backend("agg")
-    capture.watch()
-    capture.forget(0)
-    yield
-    capture.forget(0)
-    plt.close("all")
-
-
-def judge(*contents, **labels):
-    require_figure(capture.described(), contents, **labels)
+pytestmark = pytest.mark.usefixtures("empty_record")
 
 
 def two_scatters(sick="red", well="blue", **options):
@@ -402,20 +391,6 @@ def test_only_the_last_figures_are_kept(monkeypatch):
     assert [each["panels"][0]["title"] for each in capture.described()] == ["b", "c"]
 
 
-def test_latest_follows_the_cells_of_a_shell():
-    script = """
-from IPython.core.interactiveshell import InteractiveShell
-from matplotlib.figure import Figure
-from autograder.checks.figures import capture
-capture.watch()
-shell = InteractiveShell.instance(user_ns={"draw": lambda: Figure().subplots().plot([1, 2])})
-for cell in ["draw();", "draw(); draw();", "pass"]:
-    shell.run_cell(cell)
-print(len(capture.latest()), len(capture.described()))
-"""
-    assert subprocess.check_output([sys.executable, "-c", script]).split()[-2:] == [b"2", b"3"]
-
-
 def test_huge_artists_are_thinned_and_still_judged():
     x, image = np.arange(250_000.0), np.random.default_rng(1).random((1100, 600))
     plt.plot(x, np.sqrt(x))
@@ -442,7 +417,12 @@ def test_a_malformed_description_is_a_failure_and_nothing_worse():
     plt.legend()
     descriptions = capture.described()
     contents = [Line([1, 2, 3], [1, 2, 4], label="a"), Points([0], [1], color="red"), *SINE]
-    contents += [Bars([1, 2, 4]), Image(MATRIX, up_to_scale=True), *REGIONS, Text("absent")]
+    contents += [
+        Bars({1: 1, 2: 2, 3: 4}),
+        Image(MATRIX, up_to_scale=True, contrast=True),
+        *REGIONS,
+        Text("absent"),
+    ]
     for holder, key in list(slots(descriptions)):
         good = holder[key]
         junk = [None, "x", -1, 10**30, [], {}, [[]], np.zeros(0), np.array(["a"])]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib import collections, dates, patches
+from matplotlib.artist import Artist
 from matplotlib.colors import to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.contour import ContourSet
@@ -21,6 +22,7 @@ MAX_POINTS = 100_000  # Of one artist; more are thinned out.
 MAX_SIDE = 512  # Of a raster.
 MAX_ARTISTS = 12_000  # Of one Axes.
 MAX_PATHS = 500  # Of one collection.
+SHADES = 5  # Samples of a colour map.
 
 
 def read_artists(ax: Any) -> Description:
@@ -29,8 +31,10 @@ def read_artists(ax: Any) -> Description:
     bars = [each for each in ax.containers if isinstance(each, BarContainer)]
     in_bars = {patch for container in bars for patch in container}
     artists = [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.artists, *ax.tables]
-    artists = [each for each in artists if each not in in_bars and _is_seen(each)]
-    for artist in [*bars, *sorted(artists, key=lambda each: each.get_zorder())][:MAX_ARTISTS]:
+    chosen = {each for each in artists if each not in in_bars and _is_seen(each)}
+    artists = sorted(filter(chosen.__contains__, ax.get_children()), key=Artist.get_zorder)
+    panel["buried"] = False
+    for artist in [*bars, *artists][:MAX_ARTISTS]:
         try:
             parts = list(_read(artist, ax))
             for xy in (part["xy"] for name, part in parts if name == "series"):
@@ -39,6 +43,10 @@ def read_artists(ax: Any) -> Description:
             parts = [("unknown", type(artist).__name__)]
         for name, part in parts:
             panel[name].append(part)
+            if name == "series" and part["kind"] == "points":
+                panel["buried"] = False
+            elif name in ("rasters", "areas") and panel["series"] and _is_opaque(artist):
+                panel["buried"] = True
     return panel | {"dated": _has_dates(ax) or hasattr(ax.xaxis, "freq")}
 
 
@@ -57,7 +65,10 @@ def colours_of(artist: Any) -> np.ndarray:
 
 
 def style_of(artist: Any) -> str:
-    return f"{artist.get_linestyle()} {artist.get_marker()}" if isinstance(artist, Line2D) else ""
+    """What tells it from others of its colour, in a legend as in the plot."""
+    if isinstance(artist, Line2D):
+        return f"{artist.get_linestyle()} {artist.get_marker()}"
+    return "patch" if isinstance(artist, patches.Patch | BarContainer) else ""
 
 
 def as_years(moments: np.ndarray) -> np.ndarray:
@@ -69,10 +80,10 @@ def as_years(moments: np.ndarray) -> np.ndarray:
 
 def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
     if frequency := getattr(ax.xaxis, "freq", None):  # pandas counts periods along the axis.
-        from pandas import PeriodIndex
+        from pandas import PeriodDtype, arrays
 
         with warnings.catch_warnings(action="ignore"):  # It plots working days in a deprecated way.
-            periods = PeriodIndex.from_ordinals(np.nan_to_num(x).astype(int), freq=frequency)
+            periods = arrays.PeriodArray(np.nan_to_num(x).astype("i8"), PeriodDtype(frequency))
             return as_years(periods.to_timestamp().to_numpy())
     if _has_dates(ax):
         return as_years(np.datetime64(dates.get_epoch()) + (x * 86400).round().astype("m8[s]"))
@@ -80,7 +91,15 @@ def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
 
 
 def _has_dates(ax: Any) -> bool:
-    return "Date" in type(ax.xaxis.get_converter()).__name__
+    axis = ax.xaxis  # Its getter came with Matplotlib 3.10.
+    converter = axis.get_converter() if hasattr(axis, "get_converter") else axis.converter
+    return "Date" in type(converter).__name__
+
+
+def _is_opaque(artist: Any) -> bool:
+    alpha = artist.get_alpha()
+    faces = artist.get_facecolor() if hasattr(artist, "get_facecolor") else "black"
+    return bool(np.all(to_rgba_array(faces)[:, 3] == 1) and np.all(alpha is None or alpha == 1))
 
 
 def _is_seen(artist: Any) -> bool:
@@ -106,14 +125,14 @@ def _read(artist: Any, ax: Any) -> Parts:
             heights, edges, _ = artist.get_data()
             yield from _series("bars", np.column_stack([edges[:-1], heights]), artist)
         case AxesImage():
-            yield "rasters", _image(artist, ax)
+            yield "rasters", _image(artist)
         case collections.QuadMesh() | collections.PolyQuadMesh():
-            yield "rasters", _mesh(artist, ax)
+            yield "rasters", _mesh(artist)
         case ContourSet():
             yield from _contours(artist)
         case patches.Polygon() | patches.Rectangle():
             yield from _shapes([artist.get_path()], artist, ax)
-        case collections.FillBetweenPolyCollection():
+        case collections.PolyCollection() if np.size(artist.get_offsets()) <= 2:  # Not `hexbin`.
             yield from _shapes(artist.get_paths(), artist, ax)
         case _:
             yield "unknown", type(artist).__name__
@@ -178,27 +197,27 @@ def _segments(lines: Any, ax: Any) -> Parts:
             yield from _series("line", xy, lines, colour[None])
 
 
-def _image(image: AxesImage, ax: Any) -> Description:
+def _image(image: AxesImage) -> Description:
     values = _floats(image.get_array())
     left, right, bottom, top = image.get_extent()
     first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
     rows, columns = values.shape[:2]
     x, y = np.linspace(left, right, columns + 1), np.linspace(first, last, rows + 1)
-    return _raster(values, x, y, ax)
+    return _raster(values, x, y, image)
 
 
-def _mesh(mesh: Any, ax: Any) -> Description:
+def _mesh(mesh: Any) -> Description:
     corners = _floats(mesh.get_coordinates())
     x, y = corners[0, :, 0], corners[:, 0, 1]
     values = _floats(mesh.get_array())
     if values.ndim == 1:
         values = values.reshape(len(y) - 1, len(x) - 1)
     if x[0] == x[-1]:  # The grid came from `meshgrid(..., indexing="ij")`.
-        return _raster(values.swapaxes(0, 1), corners[:, 0, 0], corners[0, :, 1], ax)
-    return _raster(values, x, y, ax)
+        return _raster(values.swapaxes(0, 1), corners[:, 0, 0], corners[0, :, 1], mesh)
+    return _raster(values, x, y, mesh)
 
 
-def _raster(values: np.ndarray, x: np.ndarray, y: np.ndarray, ax: Any) -> Description:
+def _raster(values: np.ndarray, x: np.ndarray, y: np.ndarray, artist: Any) -> Description:
     rows, columns = values.shape[:2]
     down, across = -(-rows // MAX_SIDE), -(-columns // MAX_SIDE)
     return {
@@ -206,8 +225,18 @@ def _raster(values: np.ndarray, x: np.ndarray, y: np.ndarray, ax: Any) -> Descri
         "size": [rows, columns],
         "x_edges": np.append(x[:columns:across], x[-1]),
         "y_edges": np.append(y[:rows:down], y[-1]),
-        "upside_down": bool((y[-1] > y[0]) != ax.yaxis_inverted()),
+        "upside_down": bool((y[-1] > y[0]) != artist.axes.yaxis_inverted()),
+        **_shading(artist),
     }
+
+
+def _shading(artist: Any) -> Description:
+    """The values at the two ends of the colour scale, and some colours along it."""
+    values, steps = artist.get_array(), np.linspace(0, 1, SHADES)
+    if values.ndim == 3:  # Colours already, whose channels each run from dark to bright.
+        top = 255 if values.dtype.kind in "iu" else 1
+        return {"limits": _floats([0, top]), "shades": np.column_stack([steps] * 3)}
+    return {"limits": _floats(artist.get_clim()), "shades": artist.get_cmap()(steps)[:, :3]}
 
 
 def _contours(contours: Any) -> Parts:

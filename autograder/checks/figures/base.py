@@ -10,19 +10,22 @@ import numpy as np
 
 from autograder.checks.codes import FindingCode
 from autograder.checks.figures.colours import families, in_family
-from autograder.checks.figures.drawn import Panel, Series
+from autograder.checks.figures.drawn import BARS, LINES, Panel, Series
+from autograder.checks.figures.wording import Wanted, quoted, says
+
+STYLES = {"line": LINES, "markers": ("points",), "bars": BARS}
 
 
 class Likeness(IntEnum):
     NONE = 0
     SIMILAR = 1  # The same kind and size, with other values.
     SLIP = 3  # A mistake that has a name, such as swapped axes.
-    MISDRESSED = 6  # The right data, with the wrong colour or legend entry.
-    UNLABELLED = 7  # Right, on axes that lack something.
+    MISDRESSED = 6  # The right data, with the wrong colour, style or legend entry.
+    UNLABELLED = 7  # Right, on axes that lack something or say something false.
     RIGHT = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sighting:
     """Something in a panel that is, or might have been meant as, one of the contents."""
 
@@ -31,12 +34,15 @@ class Sighting:
     problem: str = ""
     source: Hashable = None  # Two contents cannot both be the same source.
     about: tuple[str, ...] = ()
+    series: Series | None = None  # What a legend would name, if it is right.
+    shading: np.ndarray | None = None  # A right image's colour scale, in the unit of the test.
 
 
 @dataclass(kw_only=True, eq=False)
 class Content(ABC):
     """One thing that a figure must show."""
 
+    means: str = ""
     rtol: float = 1e-4
     atol: float = 1e-8
 
@@ -74,24 +80,35 @@ class Content(ABC):
 
 @dataclass(kw_only=True, eq=False)
 class Dressed(Content):
-    """A content that may have to be of some colour, and be named in the legend."""
+    """A content that may have to be of some colour or style, and be named in the legend."""
 
-    label: str | None = None
+    label: bool | Wanted | None = None
     color: str | None = None
+    style: str | None = None
+
+    @property
+    def name(self) -> Wanted | None:
+        """The text that its entry in the legend must have."""
+        if isinstance(self.label, bool) or self.label is None:
+            return None
+        return self.label if isinstance(self.label, tuple) else str(self.label)
 
     @property
     def about(self) -> tuple[str, ...]:
-        return super().about + (() if self.label is None else (str(self.label),))
+        names = self.name if isinstance(self.name, tuple) else [self.name]
+        return super().about + tuple(filter(None, names))
 
     def called(self, noun: str) -> str:
         colour = f"{self.color} " if self.color else ""
-        return f"the {colour}{noun}" + ("" if self.label is None else f" for {quoted(self.label)}")
+        return f"the {colour}{noun}" + (f" for {quoted(self.name)}" if self.name else "")
 
     def subject(self, noun: str) -> str:
         return "T" + self.called(noun)[1:]
 
     def has_label(self, series: Series, panel: Panel) -> bool:
-        return self.label is None or any(says(name, self.label) for name in panel.names_of(series))
+        if not self.name:
+            return not self.label or bool(panel.entries_for(series, borrowed=False))
+        return any(says(entry.text, self.name) for entry in panel.entries_for(series))
 
     def has_colour(self, series: Series) -> np.ndarray:
         if self.color is None:
@@ -104,33 +121,32 @@ class Dressed(Content):
             return self.miscoloured(series.colours[~self.has_colour(series)], noun)
         if not self.has_label(series, panel):
             return self.mislabelled(series, panel)
-        return Sighting(Likeness.RIGHT, source=series)
+        return self.misstyled(series) or Sighting(Likeness.RIGHT, source=series, series=series)
+
+    def misstyled(self, series: Series) -> Sighting | None:
+        if self.style is None or series.kind in STYLES[self.style]:
+            return None
+        style = {"line": "a line", "markers": "markers with no line"}.get(self.style, self.style)
+        problem = f"The data are right, but {self} should be drawn as {style}."
+        return Sighting(Likeness.MISDRESSED, "figure.style", problem)
 
     def miscoloured(self, colours: np.ndarray, noun: str) -> Sighting:
-        which = "" if self.label is None else f" for {quoted(self.label)}"
+        which = f" for {quoted(self.name)}" if self.name else ""
         problem = f"The data are right, but the {noun}{which} that should be {self.color}"
         drawn = families(colours[:1])[0]
         problem += f" came out {drawn}."
         return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=(drawn,))
 
     def mislabelled(self, series: Series, panel: Panel) -> Sighting:
+        name = quoted(self.name) if self.name else str(self)
         if not panel.legend:
-            problem = f"The data are right, but there is no legend to name {quoted(self.label)}."
+            problem = f"The data are right, but there is no legend to name {name}."
             return Sighting(Likeness.MISDRESSED, "figure.labels", problem, about=("legend",))
-        if names := panel.names_of(series):
-            problem = f"the legend says {quoted(names[0])} for those of {quoted(self.label)}"
+        if self.name and (entries := panel.entries_for(series)):
+            problem = f"the legend says {quoted(entries[0].text)} for those of {name}"
         else:
-            problem = f"the legend has no entry for {quoted(self.label)}"
+            problem = f"the legend has no entry for {name}"
         return Sighting(Likeness.MISDRESSED, "figure.entry", f"The data are right, but {problem}.")
-
-
-def says(text: str, wanted: object) -> bool:
-    """Whether the text contains the wanted one, whatever the case and the line breaks."""
-    return " ".join(str(wanted).casefold().split()) in " ".join(text.casefold().split())
-
-
-def quoted(text: object) -> str:
-    return f'"{" ".join(str(text)[:80].split())}"'
 
 
 def numbers(values: Any) -> np.ndarray:

@@ -7,15 +7,18 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
-from matplotlib._pylab_helpers import Gcf
-from matplotlib.axes._base import _AxesBase
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from autograder.checks.figures.describe import Description, describe
+from autograder.checks.figures.cells import Run, runs_of_task
+from autograder.checks.figures.describe import Description, describe, panels_of
 
 MAX_FIGURES = 200
 MAX_ITEMS = 1_000_000
 MAX_BYTES = 48_000_000
+# Every artist that joins an Axes goes through one of these methods.
+DRAWING = ("add_artist", "add_collection", "add_image", "add_line", "add_patch", "add_table")
+WRITING = ("annotate", "text")
 
 
 @dataclass
@@ -24,12 +27,15 @@ class _Entry:
 
     figure: Figure
     position: int
-    cell: int
+    run: Run
     earlier: "_Entry | None" = None  # What `forget` goes back to.
     snapshot: Description | None = None
 
     def description(self) -> Description:
         return self.snapshot or describe(self.figure)
+
+    def shows_something(self) -> bool:
+        return bool(self.snapshot["panels"] if self.snapshot else panels_of(self.figure))
 
 
 class _Record:
@@ -37,7 +43,7 @@ class _Record:
         self.entries: dict[object, _Entry] = {}  # Oldest first; by figure until that is cleared.
         self.position = 0  # Counts the artists drawn.
         self.marked = 0
-        self.cell = 0
+        self.runs = [Run()]  # Without a kernel, all is one run.
         self.watching = False
         self.clearing = False  # Clearing a figure resets its Axes, which is not drawing.
         self.shell: Any = None
@@ -50,9 +56,9 @@ class _Record:
         entry = self.entries.pop(figure, None)
         if entry and entry.position < self.marked:
             entry.snapshot = entry.description()
-            entry = _Entry(figure, self.position, self.cell, earlier=entry)
-        entry = entry or _Entry(figure, self.position, self.cell)
-        entry.cell = self.cell
+            entry = _Entry(figure, self.position, self.runs[-1], earlier=entry)
+        entry = entry or _Entry(figure, self.position, self.runs[-1])
+        entry.run = self.runs[-1]
         self.entries[figure] = entry
         self.position += 1
         if len(self.entries) > MAX_FIGURES:
@@ -71,8 +77,8 @@ class _Record:
             self.shell = shell
             shell.events.register("pre_run_cell", self.next_cell)
 
-    def next_cell(self, _info: object) -> None:
-        self.cell += 1
+    def next_cell(self, info: Any) -> None:
+        self.runs.append(Run(info.raw_cell, info.cell_id))
 
 
 _record = _Record()
@@ -82,9 +88,10 @@ def watch() -> None:
     """Remember every figure that is drawn from now on."""
     if not _record.watching:
         _record.watching = True
-        # Every artist that joins an Axes goes through this method.
-        _before(_AxesBase, "_set_artist_props", lambda ax: _record.touch(ax.get_figure(root=True)))
-        _before(_AxesBase, "clear", _keep_axes)
+        _record.follow_cells()
+        for method in (*DRAWING, *WRITING):
+            _before(Axes, method, lambda ax: _record.touch(ax.figure.figure))
+        _before(Axes, "clear", _keep_axes)
         Figure.clear = _keeping(Figure.clear)  # type: ignore[method-assign]
 
 
@@ -100,12 +107,11 @@ def described(since: int = 0) -> list[Description]:
     return _sendable(entries)
 
 
-def latest() -> list[Description]:
-    """The figures of the latest cell that drew any."""
-    for cell in sorted({entry.cell for entry in _record.entries.values()}, reverse=True):
-        if found := _sendable([entry for entry in _record.entries.values() if entry.cell == cell]):
-            return found
-    return []
+def of_this_task() -> list[Description]:
+    """The figures that a check in the running cell is about."""
+    entries = [entry for entry in _record.entries.values() if entry.shows_something()]
+    runs = runs_of_task(_record.runs, {entry.run for entry in entries})
+    return _sendable([entry for entry in entries if entry.run in runs])
 
 
 def forget(since: int) -> None:
@@ -118,7 +124,8 @@ def forget(since: int) -> None:
             _record.entries[key] = entry
         else:
             del _record.entries[key]
-            Gcf.destroy_fig(newest.figure)  # Or the next `plt.plot` would bring it back.
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close(newest.figure)  # Or the next `plt.plot` would bring it back.
 
 
 def _before(owner: type, name: str, hook: Callable[[Any], None]) -> None:
@@ -146,9 +153,10 @@ def _keeping(clear: Callable[..., None]) -> Callable[..., None]:
 
 
 def _keep_axes(ax: Any) -> None:
-    figure = ax.get_figure(root=True)
+    figure = ax.figure.figure
     if ax in figure.axes and ax.has_data():  # An Axes also clears itself while it is built.
         _record.keep(figure)
+    _record.touch(figure)
 
 
 def _sendable(entries: list[_Entry]) -> list[Description]:

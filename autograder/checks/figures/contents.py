@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.checks.figures.bars import Bars
-from autograder.checks.figures.base import Content, Likeness, Sighting, quoted, says
+from autograder.checks.figures.base import Content, Likeness, Sighting
+from autograder.checks.figures.curves import Curve
 from autograder.checks.figures.drawn import Panel
-from autograder.checks.figures.series import Curve, Line, Points
+from autograder.checks.figures.series import Line, Points
 from autograder.checks.figures.surfaces import Image, Regions
+from autograder.checks.figures.wording import quoted, says
 
 __all__ = ["Bars", "Content", "Curve", "Image", "Line", "Points", "Regions", "Text"]
 
@@ -22,6 +24,7 @@ class Text(Content):
         return f"the text {quoted(self.text)}"
 
     def sightings(self, panel: Panel) -> Iterator[Sighting]:
-        texts = [panel.title, panel.xlabel, panel.ylabel, *panel.texts, *panel.ticks.values()]
+        texts = [panel.title, panel.xlabel, panel.ylabel, *panel.texts]
+        texts += [*panel.ticks.values(), *panel.value_ticks]
         if any(says(text, self.text) for text in texts + [each.text for each in panel.legend]):
             yield Sighting(Likeness.RIGHT)

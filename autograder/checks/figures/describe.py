@@ -1,5 +1,6 @@
-"""Turns a Matplotlib figure into plain data, without rendering it. `drawn` reads the result."""
+"""Turns a Matplotlib figure into plain data, without rendering it. `reading` is the way back."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from matplotlib.category import StrCategoryLocator
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator, ScalarFormatter
+from matplotlib.ticker import FixedLocator, LogFormatter, ScalarFormatter
 
 from autograder.checks.figures.artists import Description, colours_of, read_artists, style_of
 
@@ -15,33 +16,37 @@ MAX_TEXT = 1000
 
 
 def describe(figure: Figure) -> Description:
-    """One panel for each Axes that shows something. Colour bars are not panels."""
-    axes = [ax for ax in figure.axes if ax.get_visible() and not hasattr(ax, "_colorbar")]
-    corners = {ax: _corner(ax) for ax in axes}
-    shown = [ax for ax in axes if ax.has_data() or ax.texts or ax.artists or ax.tables]
-    grid = [_distinct([corners[ax][side] for ax in shown]) for side in (1, 0)]
+    corners = {ax: _corner(ax) for ax in _axes(figure)}
+    shown = panels_of(figure)
+    rows = _ranks([-corners[ax][1] for ax in shown])
+    columns = _ranks([corners[ax][0] for ax in shown])
     legends = [*figure.legends, *(each for sub in figure.subfigs for each in sub.legends)]
-    legends += [legend for ax in axes for legend in _legends(ax)]
-    return {
-        "panels": [
-            {
-                **read_artists(ax),
-                **_labels(ax, corners),
-                "place": min(axes.index(twin) for twin in _twins(ax) if twin in corners),
-                "grid": grid,
-                "legend": _entries(_legends(ax)),
-                "xscale": ax.get_xscale(),
-                "yscale": ax.get_yscale(),
-                "limits": np.array(ax.dataLim.get_points(), float),
-            }
-            for ax in shown
-        ],
-        "legend": _entries(legends),
-    }
+    legends += [legend for ax in corners for legend in _legends(ax)]
+    panels = [
+        {
+            **(artists := read_artists(ax)),
+            **_labels(ax, corners),
+            **_ticks(ax, any(each["kind"] == "lying bars" for each in artists["series"])),
+            "place": [row + 1, column + 1],
+            "grid": [max(rows) + 1, max(columns) + 1],
+            "legend": _entries(_legends(ax)),
+            "xscale": ax.get_xscale(),
+            "yscale": ax.get_yscale(),
+            "limits": np.array(ax.dataLim.get_points(), float),
+        }
+        for ax, row, column in zip(shown, rows, columns, strict=True)
+    ]
+    return {"panels": panels, "legend": _entries(legends)}
 
 
-def _twins(ax: Any) -> list[Any]:
-    return ax._twinned_axes.get_siblings(ax)
+def panels_of(figure: Figure) -> list[Any]:
+    """Each Axes that shows something."""
+    return [ax for ax in _axes(figure) if ax.has_data() or ax.texts or ax.artists or ax.tables]
+
+
+def _axes(figure: Figure) -> list[Any]:
+    # Nothing public tells that an Axes is a colour bar.
+    return [ax for ax in figure.axes if ax.get_visible() and not hasattr(ax, "_colorbar")]
 
 
 def _corner(ax: Any) -> np.ndarray:
@@ -49,12 +54,15 @@ def _corner(ax: Any) -> np.ndarray:
     box = ax.get_position(original=True)
     if type(ax).__module__.startswith("mpl_toolkits") and (locate := ax.get_axes_locator()):
         box = locate(ax, None)  # The panels of an ImageGrid are only placed when it is rendered.
-    to_figure = ax.figure.transSubfigure - ax.get_figure(root=True).transFigure
+    to_figure = ax.figure.transSubfigure - ax.figure.figure.transFigure
     return to_figure.transform((box.x0, box.y1))
 
 
-def _distinct(positions: list[float]) -> int:
-    return 1 + int(np.sum(np.diff(sorted(positions)) > 0.01))
+def _ranks(positions: list[float]) -> list[int]:
+    """The row or column of each position, from 0."""
+    ordered = np.sort(positions)
+    starts = ordered[1:][np.diff(ordered) > 0.01]
+    return np.searchsorted(starts, positions, "right").tolist()
 
 
 def _labels(ax: Any, corners: dict[Any, np.ndarray]) -> Description:
@@ -63,20 +71,35 @@ def _labels(ax: Any, corners: dict[Any, np.ndarray]) -> Description:
         [other for other, corner in corners.items() if abs(corner - corners[ax])[side] < 0.01]
         for side in (0, 1)
     )
-    figures = [ax.figure, ax.get_figure(root=True)]
-    titles = [twin.get_title(side) for twin in _twins(ax) for side in ("left", "center", "right")]
+    figures = [ax.figure, ax.figure.figure]
+    twins = [other for other in column if other in row]
+    titles = [twin.get_title(side) for twin in twins for side in ("left", "center", "right")]
+    titles += [each.get_suptitle() for each in figures if set(_axes(each)) <= set(twins)]
     xlabel = ax.get_xlabel() or _joined([other.get_xlabel() for other in column])
     ylabel = ax.get_ylabel() or _joined([other.get_ylabel() for other in row])
     texts: list[Text] = [*ax.texts, *(text for each in figures for text in each.texts)]
-    ticks = _named_ticks(ax.xaxis)
     words = [text.get_text() for text in texts if text.get_visible()]
     return {
         "title": _joined([*titles, *(each.get_suptitle() for each in figures)]),
+        "heading": _joined(titles),
         "xlabel": _joined([xlabel, *(each.get_supxlabel() for each in figures)]),
         "ylabel": _joined([ylabel, *(each.get_supylabel() for each in figures)]),
-        "texts": [word[:MAX_TEXT] for word in (*words, *_named_ticks(ax.yaxis).values())],
-        "tick_positions": np.array(list(ticks), float),
-        "tick_names": [name[:MAX_TEXT] for name in ticks.values()],
+        "texts": [word[:MAX_TEXT] for word in words],
+    }
+
+
+def _ticks(ax: Any, lying: bool) -> Description:
+    """The names along the axis of positions, and how the axis of values writes its numbers."""
+    positions, values = (ax.yaxis, ax.xaxis) if lying else (ax.xaxis, ax.yaxis)
+    names = _named_ticks(positions)
+    written = _tick_texts(values)
+    at = max(written, key=abs, default=0)
+    number = re.search(r"\d+\.?\d*", written.get(at, ""))
+    return {
+        "tick_positions": np.array(list(names), float),
+        "tick_names": list(names.values()),
+        "value_ticks": list(written.values()),
+        "tick_factor": float(number[0]) / abs(float(at)) if number and at else 1.0,
     }
 
 
@@ -86,18 +109,23 @@ def _joined(texts: list[str]) -> str:
 
 def _named_ticks(axis: Any) -> dict[float, str]:
     """The ticks that stand for something other than their position, such as categories."""
-    locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
-    if not isinstance(locator, FixedLocator | StrCategoryLocator):
+    if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
         return {}
-    if isinstance(formatter, ScalarFormatter):
-        return {}
-    positions = list(locator())
     low, high = axis.get_data_interval()  # Beyond it, pandas repeats names from the other end.
+    return {at: name for at, name in _tick_texts(axis).items() if low <= at <= high}
+
+
+def _tick_texts(axis: Any) -> dict[float, str]:
+    """Empty if the ticks are plain numbers."""
+    formatter = axis.get_major_formatter()
+    if isinstance(formatter, ScalarFormatter | LogFormatter):
+        return {}
     try:
+        positions = list(axis.get_majorticklocs())
         names = formatter.format_ticks(positions)
     except Exception:  # The formatter may be the student's own function.
         return {}
-    return {at: str(name) for at, name in zip(positions, names, strict=False) if low <= at <= high}
+    return {at: str(name)[:MAX_TEXT] for at, name in zip(positions, names, strict=False)}
 
 
 def _legends(ax: Any) -> list[Legend]:
@@ -108,6 +136,7 @@ def _entries(legends: list[Legend]) -> list[Description]:
     return [
         {
             "text": text.get_text()[:MAX_TEXT],
+            "heading": legend.get_title().get_text()[:MAX_TEXT],
             "colour": colours_of(handle)[0],
             "style": style_of(handle),
         }

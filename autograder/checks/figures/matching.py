@@ -1,57 +1,19 @@
 """Decides whether the figures that were drawn show what a test asks for, and says what is amiss."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from autograder.checks.codes import FindingCode
-from autograder.checks.figures.base import Content, Likeness, Sighting, quoted, says
-from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, read_figures
-from autograder.checks.verdicts import Failure, NotAttempted, Unclear
-
-
-@dataclass(frozen=True)
-class Labels:
-    """What is asked of the panels that hold the contents."""
-
-    xlabel: bool | str = False
-    ylabel: bool | str = False
-    title: bool | str = False
-    legend: bool = False
-    xscale: str | None = None
-    yscale: str | None = None
-    grid: tuple[int, int] | None = None
-    same_axes: bool = False
-    several: bool = False
-
-    def problems(self, panel: Panel) -> dict[str, str]:
-        """A sentence for each option that the panel does not meet."""
-        problems = {
-            "xlabel": _wording("The x axis", "label", panel.xlabel, self.xlabel),
-            "ylabel": _wording("The y axis", "label", panel.ylabel, self.ylabel),
-            "title": _wording("The figure", "title", panel.title, self.title),
-        }
-        if self.legend and not panel.legend:
-            problems["legend"] = "The figure has no legend."
-        for axis, actual, scale in (
-            ("x", panel.xscale, self.xscale),
-            ("y", panel.yscale, self.yscale),
-        ):
-            if scale and actual != scale:
-                problems[f"{axis}scale"] = f"The {axis} axis should have a {scale} scale."
-        if self.grid and panel.grid != tuple(self.grid):
-            layouts = "{} × {}, not {} × {}".format(*panel.grid, *self.grid)
-            problems["grid"] = f"The panels are laid out {layouts} (rows × columns)."
-        return {option: problem for option, problem in problems.items() if problem}
-
-    def scopes(self, descriptions: object) -> list[list[Panel]]:
-        """The groups of panels, one of which must hold everything. The latest comes first."""
-        figures = read_figures(descriptions)[::-1]
-        if not figures:
-            raise NotAttempted("No figure was drawn.", code="blank.figure")
-        return [[panel for figure in figures for panel in figure]] if self.several else figures
+from autograder.checks.figures.base import Content, Likeness, Sighting
+from autograder.checks.figures.demands import Demands
+from autograder.checks.figures.drawn import Panel, by_place
+from autograder.checks.figures.outline import require_outline
+from autograder.checks.figures.relations import Found, faults
+from autograder.checks.figures.wording import listed, quoted
+from autograder.checks.verdicts import Failure, Unclear
 
 
 @dataclass(frozen=True)
@@ -60,6 +22,7 @@ class _Attempt:
 
     panels: list[Panel]
     sightings: dict[Content, Sighting]
+    found: Found
 
     @property
     def score(self) -> int:
@@ -70,75 +33,44 @@ class _Attempt:
         return {key: each for key, each in self.sightings.items() if each.likeness < Likeness.RIGHT}
 
 
-def require_figure(descriptions: object, contents: Sequence[Content], **labels: Any) -> None:
+def require_figure(descriptions: object, contents: Sequence[Content], **demands: Any) -> None:
     """Pass if one figure shows all the contents; otherwise report on the closest."""
     if not contents:
-        require_outline(descriptions, **labels)
+        require_outline(descriptions, **demands)
         return
-    asked = Labels(**labels)
-    attempts = []
+    asked = Demands(**demands)
+    attempts, flaws = [], []
     with np.errstate(all="ignore"):
-        for panels in asked.scopes(descriptions):
-            attempt = _attempt(panels, contents, asked)
-            if not attempt.misses and (not asked.same_axes or _together(panels, contents, asked)):
-                return
-            attempts.append(attempt)
+        for panels in (each for one in asked.scopes(descriptions) for each in asked.readings(one)):
+            attempts.append(attempt := _attempt(panels, contents, asked))
+            if not attempt.misses:
+                if not (flaw := _flaw(attempt, asked)):
+                    return
+                flaws.append(flaw)
+        if flaws:
+            raise flaws[0]
         for attempt in attempts:
             if unknown := _unreadable(attempt):
                 raise Unclear(f"A figure may be right, but its {quoted(unknown)} cannot be read.")
     raise _failure(max(attempts, key=lambda attempt: attempt.score))
 
 
-def require_outline(
-    descriptions: object,
-    *,
-    lines: int = 0,
-    points: int = 0,
-    bars: int = 0,
-    images: int = 0,
-    panels: int = 0,
-    **labels: Any,
-) -> str:
-    """Pass if one figure has at least these counts, and return a phrase for what it shows."""
-    asked = Labels(**labels)
-    least = {"line": lines, "point": points, "bar": bars, "image": images, "panel": panels}
-    scopes = asked.scopes(descriptions)
-    if asked.same_axes:
-        scopes = [place for scope in scopes for place in _places(scope)]
-    for scope in scopes:
-        labelled = [panel for panel in scope if not asked.problems(panel)]
-        if labelled and not _shortfalls(labelled, least):
-            counts = _counts(scope)
-            nouns = [noun for noun in least if least[noun]] or ["panel"]
-            return _listed([_counted(counts[noun], noun) for noun in nouns])
-    closest = min(scopes, key=lambda scope: len(_shortfalls(scope, least)))
-    if shortfalls := _shortfalls(closest, least):
-        raise Failure(" ".join(shortfalls.values()), code="figure.count", about=shortfalls)
-    problems = max(map(asked.problems, closest), key=len)
-    raise Failure(" ".join(problems.values()), code="figure.labels", about=problems)
+def _flaw(attempt: _Attempt, asked: Demands) -> Failure | None:
+    """What is wrong with panels that show all the contents."""
+    contents = list(attempt.found)
+    places = by_place(attempt.panels)
+    if asked.same_axes and all(_attempt(place, contents, asked).misses for place in places):
+        message = "Everything is there, but it should be on one pair of axes."
+        return Failure(message, code="figure.apart")
+    return next(faults(attempt.found, asked), None)
 
 
-def _wording(owner: str, noun: str, actual: str, wanted: bool | str) -> str:
-    if wanted and not actual:
-        return f"{owner} has no {noun}."
-    if isinstance(wanted, str) and not says(actual, wanted):
-        return f"{owner} has the {noun} {quoted(actual)}, which should mention {quoted(wanted)}."
-    return ""
-
-
-def _places(panels: list[Panel]) -> Iterable[list[Panel]]:
-    places: dict[Hashable, list[Panel]] = {}
-    for panel in panels:
-        places.setdefault(panel.place, []).append(panel)
-    return places.values()
-
-
-def _together(panels: list[Panel], contents: Sequence[Content], asked: Labels) -> bool:
-    return any(not _attempt(place, contents, asked).misses for place in _places(panels))
-
-
-def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Labels) -> _Attempt:
-    options = {content: _sightings(content, panels, asked) for content in contents}
+def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Demands) -> _Attempt:
+    seen = {each: [(p, s) for p in panels for s in _sightings(each, p, asked)] for each in contents}
+    options = {
+        content: sorted((sighting for _, sighting in pairs), key=lambda each: -each.likeness)
+        for content, pairs in seen.items()
+    }
     owners: dict[Hashable, Content] = {}
     best = {}
     for level in Likeness.RIGHT, Likeness.UNLABELLED:
@@ -148,22 +80,20 @@ def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Labels) ->
     for content in contents:
         free = (each for each in options[content] if each.source not in owners)
         best.setdefault(content, next(free, Sighting(Likeness.NONE)))
-    return _Attempt(panels, {content: best[content] for content in contents})
+    found = {c: [(p, s) for p, s in seen[c] if s.likeness == Likeness.RIGHT] for c in contents}
+    return _Attempt(panels, {content: best[content] for content in contents}, found)
 
 
-def _sightings(content: Content, panels: list[Panel], asked: Labels) -> list[Sighting]:
-    """The best first."""
-    found = []
-    for panel in panels:
-        problems = asked.problems(panel)
-        for sighting in content.sightings(panel):
-            if problems and sighting.likeness == Likeness.RIGHT:
-                text = " ".join(problems.values())
-                sighting = Sighting(
-                    Likeness.UNLABELLED, "figure.labels", text, sighting.source, tuple(problems)
-                )
-            found.append(sighting)
-    return sorted(found, key=lambda sighting: -sighting.likeness)
+def _sightings(content: Content, panel: Panel, asked: Demands) -> Iterator[Sighting]:
+    for sighting in content.sightings(panel):
+        if sighting.likeness < Likeness.RIGHT:
+            yield sighting
+        elif problems := (lacks := asked.lacks(panel)) or asked.untruths(panel):
+            code: FindingCode = "figure.labels" if lacks else "figure.untrue"
+            text = " ".join(problems.values())
+            yield Sighting(Likeness.UNLABELLED, code, text, sighting.source, tuple(problems))
+        else:
+            yield sighting
 
 
 def _claim(
@@ -211,15 +141,12 @@ def _spans(panel: Panel, contents: Iterable[Content], missing: Iterable[Content]
 
 def _failure(attempt: _Attempt) -> Failure:
     misses = attempt.misses
-    if not misses:
-        message = "Everything is there, but it should be on one pair of axes."
-        return Failure(message, code="figure.apart")
     absent = [each for each in misses if not misses[each].problem]
-    listed = _listed(list(map(str, absent))) if absent else ""
+    names = listed(map(str, absent)) if absent else ""
     code: FindingCode = "figure.data.absent"
     about = list(dict.fromkeys(name for each in absent for name in each.about))
     if not attempt.score:
-        return Failure(f"No figure was found that shows {listed}.", code=code, about=about)
+        return Failure(f"No figure was found that shows {names}.", code=code, about=about)
     content, sighting = min(
         misses.items(), key=lambda miss: (not miss[1].problem, miss[1].likeness)
     )
@@ -227,43 +154,10 @@ def _failure(attempt: _Attempt) -> Failure:
     if has_wrong_data or not absent:  # Missing data matter more than how the rest is dressed.
         code, about = sighting.code, [*content.about, *sighting.about]
     message = (
-        f"{sighting.problem} The figure does not show {listed}." if absent else sighting.problem
+        f"{sighting.problem} The figure does not show {names}." if absent else sighting.problem
     )
     if not has_wrong_data or (sketch := content.sketch()) is None:
         return Failure(message.strip(), code=code, about=about)
     from autograder.checks.figures.picture import picture
 
     return Failure(message.strip(), picture=picture(*sketch), code=code, about=about)
-
-
-def _counts(panels: list[Panel]) -> dict[str, int]:
-    """Counts as generous as the judge, which takes markers for a line and a line for bars."""
-    series = [each for panel in panels for each in panel.series]
-    groups = [group for each in series for group in each.by_colour() if len(group.xy) > 1]
-    bars = sum(len(each.xy) for each in series if each.kind in BARS)
-    return {
-        "line": sum(each.kind in LINES + MARKERS for each in groups),
-        "point": sum(len(each.xy) for each in series if each.kind in MARKERS),
-        "bar": bars + sum(len(each.xy) for each in series if each.kind not in BARS),
-        "image": sum(len(panel.rasters) or bool(panel.areas) for panel in panels),
-        "panel": len({panel.place for panel in panels}),
-    }
-
-
-def _shortfalls(panels: list[Panel], least: dict[str, int]) -> dict[str, str]:
-    """A sentence for each count that is too low, by the name of its option."""
-    return {
-        f"{noun}s": f"The figure has {_counted(count, noun)}; it needs at least {least[noun]}."
-        for noun, count in _counts(panels).items()
-        if count < least[noun]
-    }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
-
-
-def _listed(phrases: list[str]) -> str:
-    distinct = list(dict.fromkeys(phrases))
-    *first, last = distinct if len(distinct) <= 3 else [*distinct[:2], f"{len(distinct) - 2} more"]
-    return f"{', '.join(first)} and {last}" if first else last

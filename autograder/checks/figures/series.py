@@ -1,6 +1,7 @@
-"""The contents that are made of points: lines, scatters and curves."""
+"""The contents that are made of points: lines and scatters."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 
 from autograder.checks.figures.artists import as_years
 from autograder.checks.figures.base import Dressed, Likeness, Sighting, numbers
-from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, Series, joined
+from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, Series, colour_ids, joined
 from autograder.checks.figures.geometry import locate
 
 SWAPPED = Sighting(
@@ -28,7 +29,8 @@ class _Located(Dressed):
         y = numbers(self.y)
         self.all_x, self.names = _positions(np.arange(len(y)) if self.x is None else self.x)
         xy = np.column_stack([self.all_x, y])
-        self.xy = xy[np.isfinite(xy).all(axis=1)]
+        self.present = np.isfinite(xy).all(axis=1)
+        self.xy = xy[self.present]
         if not len(self.xy):
             raise ValueError(f"{type(self).__name__} needs at least one point.")
         self.within = self.slack(self.xy)
@@ -118,7 +120,7 @@ class Line(_Located):
             problem = f"{name} has only {len(xy)} of its {len(wanted)} points."
             return Sighting(Likeness.SLIP, "figure.data.size", problem)
         if self.close(xy[:, 1], wanted[:, 1]):
-            ranges = f"{_span(xy[:, 0])}, not {_span(wanted[:, 0])}"
+            ranges = f"{span(xy[:, 0])}, not {span(wanted[:, 0])}"
             problem = f"{name} has the right y values, but x runs {ranges}."
             return Sighting(Likeness.SLIP, "figure.data.range", problem)
         if self.x is not None:
@@ -128,12 +130,14 @@ class Line(_Located):
             problem = f"{name} should pass through {_point(wanted[worst])}, and does not."
             sighting = Sighting(Likeness.SIMILAR, "figure.data.values", problem)
             return sighting if series.kind in LINES else None
-        return _wrong_height(name, xy[worst], wanted[worst, 1])
+        return wrong_height(name, xy[worst], wanted[worst, 1])
 
 
 @dataclass(eq=False)
 class Points(_Located):
-    """These points, in any order, whichever calls drew them."""
+    """These points, in any order, whichever calls drew them. Their colours tell `classes`."""
+
+    classes: Any = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         return self.called("points").replace("the", f"the {len(self.xy)}", 1)
@@ -170,79 +174,26 @@ class Points(_Located):
         on_top = locate(self.xy, self.within, xy)
         # Classes may share a point, so some of the right markers may lie under wrong ones.
         if self.found_in(xy[right]).all() and right[on_top].mean() > 0.25:
-            return Sighting(Likeness.RIGHT)
+            most = groups[np.bincount(owner[on_top[right[on_top]]]).argmax()]
+            flaw = self.misstyled(most) or self._unsorted(markers.colours[on_top])
+            return flaw or Sighting(Likeness.RIGHT, series=most)
         wrong = on_top[~right[on_top]]
         if not coloured[wrong].all():
             return self.miscoloured(markers.colours[wrong[~coloured[wrong]]], "points")
         return self.mislabelled(groups[owner[wrong[0]]], panel)
 
-
-@dataclass(eq=False)
-class Curve(Dressed):
-    """A line that follows `y = f(x)` over an interval. `rtol` is a share of the range of f."""
-
-    f: Callable[[np.ndarray], Any]
-    over: tuple[float, float]
-    rtol: float = field(default=1e-2, kw_only=True)
-
-    def __post_init__(self) -> None:
-        x = np.linspace(*self.over, 201)
-        self.xy = np.column_stack([x, self._at(x)])
-        self.height = np.ptp(self.xy[:, 1]) or abs(self.xy[0, 1])
-
-    def __str__(self) -> str:
-        return self.called("curve") + f" for x {_span(np.array(self.over))}"
-
-    def sketch(self) -> tuple[str, np.ndarray]:
-        return "line", self.xy
-
-    def _at(self, x: np.ndarray) -> np.ndarray:
-        return np.broadcast_to(numbers(self.f(x)), x.shape)
-
-    def sightings(self, panel: Panel) -> Iterator[Sighting]:
-        for series in panel.traces:
-            if len(series.xy) >= (2 if series.kind in LINES else 10) and series.kind not in BARS:
-                yield self._judge(series, panel)
-
-    def _judge(self, series: Series, panel: Panel) -> Sighting:
-        (start, end), name = self.over, self.subject("curve")
-        x, y = series.xy[np.argsort(series.xy[:, 0], kind="stable")].T
-        covered = (min(x[-1], end) - max(x[0], start)) / (end - start)
-        if not covered > 0.25:
-            return Sighting(Likeness.NONE)
-        # Corners must lie on the curve, while the strokes between them may cut it a little.
-        corners = series.xy[(series.xy[:, 0] >= start) & (series.xy[:, 0] <= end)]
-        at = np.linspace(max(x[0], start), min(x[-1], end), 101)
-        strokes = np.column_stack([at, np.interp(at, x, y)])
-        exact = corners if len(corners) > 2 else strokes
-        tight = self.atol + self.rtol * self.height
-        if series.kind not in LINES:  # Or noisy samples would pass for the curve fitted to them.
-            tight = min(tight, 0.01 * self.height)
-        loose = tight + 0.08 * self.height
-        if (worst := self._stray(exact, tight)) is not None:
-            if series.kind not in LINES or not covered > 0.75 or x[-1] - x[0] > 3 * (end - start):
-                return Sighting(Likeness.NONE)
-            return replace(_wrong_height(name, worst, self._at(worst[:1])[0]), source=series)
-        if covered < 0.85:
-            ranges = f"{_span(x)}, and should run {_span(np.array(self.over))}"
-            return Sighting(Likeness.SLIP, "figure.data.range", f"{name} runs {ranges}.")
-        if self._often_strays(strokes, loose):
-            problem = f"{name} needs more points to show its shape."
-            return Sighting(Likeness.SLIP, "figure.data.size", problem)
-        middles = (exact[1:] + exact[:-1]) / 2
-        if series.kind in LINES and self._often_strays(middles, loose):
-            problem = f"{name} zigzags: sort the points by x to join them."
-            return Sighting(Likeness.SLIP, "figure.data.order", problem)
-        return self.dressed(series, panel, "curve")
-
-    def _often_strays(self, xy: np.ndarray, limit: float) -> bool:
-        """A few points may be off, as those on the stroke across a jump are."""
-        return bool(np.mean(abs(xy[:, 1] - self._at(xy[:, 0])) <= limit) < 0.95)
-
-    def _stray(self, xy: np.ndarray, limit: float) -> np.ndarray | None:
-        """The point that is furthest from the curve, unless all are within the limit."""
-        errors = abs(xy[:, 1] - self._at(xy[:, 0]))
-        return None if np.all(errors <= limit) else xy[np.argmax(errors)]
+    def _unsorted(self, colours: np.ndarray) -> Sighting | None:
+        if self.classes is None:
+            return None
+        classes, shades = np.asarray(self.classes)[self.present], colour_ids(colours)
+        pairs = Counter(zip(classes.tolist(), shades.tolist(), strict=True))
+        usual = dict(pair for pair, _ in reversed(pairs.most_common()))
+        fitting = sum(pairs[pair] for pair in usual.items()) / len(classes)
+        # Where two classes share a point, only one of them is seen.
+        if len(set(usual.values())) == len(usual) and fitting > 0.8:
+            return None
+        problem = "The points are right, but each class should have one colour of its own."
+        return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=("classes",))
 
 
 def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
@@ -257,7 +208,7 @@ def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
         return numbers([names.index(str(value)) for value in values]), names
 
 
-def _wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
+def wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
     values = f"at x = {point[0]:.6g} it has y = {point[1]:.6g}, not {expected:.6g}"
     problem = f"{name} has the wrong values: {values}."
     return Sighting(Likeness.SIMILAR, "figure.data.values", problem)
@@ -267,5 +218,5 @@ def _point(point: np.ndarray) -> str:
     return f"({point[0]:.6g}, {point[1]:.6g})"
 
 
-def _span(values: np.ndarray) -> str:
+def span(values: np.ndarray) -> str:
     return f"from {values.min():.4g} to {values.max():.4g}"

@@ -1,7 +1,7 @@
 """The contents that cover an area: images and decision regions."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,8 @@ from autograder.checks.figures.geometry import BARE, BETWEEN, paintings
 
 GRID = 60  # Regions are compared on this many points each way.
 MAX_TILES = 100
+UNITS = (100, 255)  # Values from 0 to 1 make the same picture when they run up to these.
+BURYING = Sighting(Likeness.MISDRESSED, "figure.style", "The filled regions hide the points.")
 
 
 @dataclass(eq=False)
@@ -24,10 +26,13 @@ class Image(Content):
 
     values: Any
     up_to_scale: bool = field(default=False, kw_only=True)
+    grey: bool = field(default=False, kw_only=True)
+    contrast: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         self.values = np.atleast_3d(np.asarray(self.values, float))[..., :3]
         self.size = self.values.shape[:2]
+        self.units = (1,) if np.any(abs(self.values) > 1 + 1e-6) else (1, *UNITS)
 
     def __str__(self) -> str:
         return f"the image of {self.size[0]} × {self.size[1]} values"
@@ -38,8 +43,8 @@ class Image(Content):
     def sightings(self, panel: Panel) -> Iterator[Sighting]:
         for raster in panel.rasters:
             for number, tile in enumerate(self._tiles(raster)):
-                if self._fits(tile, self.values, raster):
-                    yield Sighting(Likeness.RIGHT, source=(raster, number))
+                if unit := next((u for u in self.units if self._fits(tile, u, raster)), None):
+                    yield replace(self._shaded(tile, unit, raster), source=(raster, number))
             if raster.size in (self.size, self.size[::-1]):
                 yield self._difference(raster)
             elif np.prod(raster.size) == np.prod(self.size):
@@ -56,20 +61,34 @@ class Image(Content):
             return []
         return [tile for row in np.vsplit(raster.values, down) for tile in np.hsplit(row, across)]
 
-    def _fits(self, drawn: np.ndarray, wanted: np.ndarray, raster: Raster) -> bool:
-        versions = [wanted, wanted[::-1]] if raster.upside_down else [wanted]
-        return any(self._equal(drawn, each, self.up_to_scale) for each in versions)
+    def _fits(self, drawn: np.ndarray, unit: int, raster: Raster) -> bool:
+        versions = [self.values, self.values[::-1]] if raster.upside_down else [self.values]
+        rounding = 1 / 255 if unit == 255 else 0  # Bytes are rounded or cut off.
+        return any(self._equal(drawn / unit, each, self.up_to_scale, rounding) for each in versions)
 
-    def _equal(self, drawn: np.ndarray, wanted: np.ndarray, up_to_scale: bool) -> bool:
+    def _shaded(self, drawn: np.ndarray, unit: int, raster: Raster) -> Sighting:
+        """The verdict on an image that has the right values."""
+        if (self.contrast or unit > 1) and _is_washed_out(drawn, raster):
+            scale = "a colour scale from {:.4g} to {:.4g}".format(*raster.limits)
+            problem = f"The image is there, but can hardly be seen on {scale}."
+            return Sighting(Likeness.MISDRESSED, "figure.shades", problem, about=("contrast",))
+        if self.grey and np.ptp(raster.shades, axis=1).max() > 0.25:
+            problem = "The image is right, but should be in shades of grey."
+            return Sighting(Likeness.MISDRESSED, "figure.shades", problem, about=("grey",))
+        return Sighting(Likeness.RIGHT, shading=np.append(raster.limits / unit, raster.shades))
+
+    def _equal(
+        self, drawn: np.ndarray, wanted: np.ndarray, up_to_scale: bool, rounding: float = 0
+    ) -> bool:
         down, across = (-(-side // MAX_SIDE) for side in wanted.shape[:2])
         wanted = wanted[::down, ::across]
         if drawn.shape[:2] != wanted.shape[:2]:
             return False
         drawn, wanted = np.broadcast_arrays(drawn, wanted)  # Grey may come as three channels.
         present = np.isfinite(wanted)
-        if not up_to_scale or self.close(drawn, wanted):
-            return self.close(drawn, wanted)
-        if not np.array_equal(np.isfinite(drawn), present):
+        if np.allclose(drawn, wanted, self.rtol, self.atol + rounding, equal_nan=True):
+            return True
+        if not up_to_scale or not np.array_equal(np.isfinite(drawn), present):
             return False
         drawn, wanted = (each[present] - each[present].mean() for each in (drawn, wanted))
         errors = abs(drawn * (drawn @ wanted) / (drawn @ drawn) - wanted)
@@ -100,6 +119,7 @@ class Regions(Content):
     x: tuple[float, float]
     y: tuple[float, float]
     rtol: float = field(default=0.01, kw_only=True)
+    behind: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         self.grid = [np.linspace(*ends, 2 * GRID + 1)[1::2] for ends in (self.x, self.y)]
@@ -123,7 +143,7 @@ class Regions(Content):
         x, y = self.grid
         for paint in paintings(panel, x, y):
             if self._fits(paint):
-                yield Sighting(Likeness.RIGHT)
+                yield BURYING if self.behind and panel.buried else Sighting(Likeness.RIGHT)
             elif np.mean(paint == BARE) < 0.2:
                 problem = "The filled regions do not follow the classes that should be predicted."
                 yield Sighting(Likeness.SIMILAR, "figure.data.values", problem)
@@ -151,3 +171,12 @@ class Regions(Content):
         right = table.argmax(axis=1)[shade] == classes
         shares = [right[classes == each].mean() for each in np.unique(classes)]
         return bool(right.mean() >= 1 - self.rtol and min(shares) > 0.5)
+
+
+def _is_washed_out(values: np.ndarray, raster: Raster) -> bool:
+    """Whether the values use little of the colour scale, or many of them lie beyond its ends."""
+    values, (low, high) = values[np.isfinite(values)], raster.limits
+    if not values.size or not np.ptp(values):
+        return False
+    shown = (values - low) / (high - low)
+    return bool(np.ptp(shown.clip(0, 1)) < 0.15 or np.mean(abs(shown - 0.5) > 0.501) > 1 / 3)

@@ -1,0 +1,91 @@
+"""What a test asks of a figure besides its contents."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from autograder.checks.figures.drawn import Panel
+from autograder.checks.figures.reading import read_figures
+from autograder.checks.figures.units import Unit, converted, unit_problem
+from autograder.checks.figures.wording import Labelled, Wanted, quoted, says
+from autograder.checks.verdicts import NotAttempted
+
+
+@dataclass(frozen=True)
+class Demands:
+    xlabel: bool | Wanted = False
+    ylabel: bool | Wanted = False
+    title: bool | Wanted = False
+    panel_titles: bool = False
+    legend: bool = False
+    xmeans: str = ""
+    ymeans: str = ""
+    unit: Unit | None = None
+    xscale: str | None = None
+    yscale: str | None = None
+    grid: tuple[int, int] | None = None
+    same_axes: bool = False
+    own_panels: bool = False
+    in_order: bool = False
+    same_scale: bool = False
+    several: bool = False
+
+    def __post_init__(self) -> None:
+        if self.unit not in (None, *get_args(Unit)):
+            raise ValueError(f"The unit is {quoted(get_args(Unit))}, not {quoted(self.unit)}.")
+
+    def lacks(self, panel: Panel) -> dict[str, str]:
+        """A sentence for each option that the panel does not meet."""
+        problems = {
+            "xlabel": _wording("The x axis", "label", panel.xlabel, self.xlabel),
+            "ylabel": _wording("The y axis", "label", panel.ylabel, self.ylabel),
+            "title": _wording("The figure", "title", panel.title, self.title)
+            or _wording("A panel", "title of its own", panel.heading, self.panel_titles),
+        }
+        if self.legend and not panel.legend:
+            problems["legend"] = "The figure has no legend."
+        for axis, actual, scale in (
+            ("x", panel.xscale, self.xscale),
+            ("y", panel.yscale, self.yscale),
+        ):
+            if scale and actual != scale:
+                problems[f"{axis}scale"] = f"The {axis} axis should have a {scale} scale."
+        if self.grid and panel.grid != tuple(self.grid):
+            layouts = "{} × {}, not {} × {}".format(*panel.grid, *self.grid)
+            problems["grid"] = f"The panels are laid out {layouts} (rows × columns)."
+        return {option: problem for option, problem in problems.items() if problem}
+
+    def untruths(self, panel: Panel) -> dict[str, str]:
+        """A sentence for each thing that the panel's axes say and that is false."""
+        xmeans, ymeans = (self.ymeans, self.xmeans) if panel.lying else (self.xmeans, self.ymeans)
+        x, y = Labelled(xmeans, panel.xlabel), Labelled(ymeans, panel.ylabel)
+        problems = {
+            f"{name}label": f"The {name} axis is labelled {quoted(axis.label)}, "
+            "which is what the other axis shows."
+            for name, axis, other in (("x", x, y), ("y", y, x))
+            if axis.is_called(other)
+        }
+        if problem := unit_problem(panel, self.unit):
+            problems["unit"] = problem
+        return problems
+
+    def scopes(self, descriptions: object) -> list[list[Panel]]:
+        """The groups of panels, one of which must hold everything. The latest comes first."""
+        figures = read_figures(descriptions)[::-1]
+        if not figures:
+            raise NotAttempted("No figure was drawn.", code="blank.figure")
+        return [[panel for figure in figures for panel in figure]] if self.several else figures
+
+    def readings(self, panels: list[Panel]) -> list[list[Panel]]:
+        """The panels as they are and, if that differs, in the unit of the test."""
+        others = [converted(panel, self.unit) for panel in panels]
+        if others == panels:
+            return [panels]
+        return [panels + others] if self.several else [panels, others]
+
+
+def _wording(owner: str, noun: str, actual: str, wanted: bool | Wanted) -> str:
+    if wanted and not actual:
+        return f"{owner} has no {noun}."
+    if isinstance(wanted, str | tuple) and not says(actual, wanted):
+        return f"{owner} has the {noun} {quoted(actual)}, which should mention {quoted(wanted)}."
+    return ""

@@ -1,0 +1,95 @@
+"""Faults in how the contents of a figure go together, once each of them has been found."""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+
+from autograder.checks.figures.base import Content, Dressed, Sighting
+from autograder.checks.figures.demands import Demands
+from autograder.checks.figures.drawn import Panel
+from autograder.checks.figures.wording import Labelled, quoted
+from autograder.checks.verdicts import Failure
+
+Found = dict[Content, list[tuple[Panel, Sighting]]]  # Everywhere that each is rightly shown.
+
+
+def faults(found: Found, asked: Demands) -> Iterator[Failure]:
+    places = [{panel.place for panel, _ in each} for each in found.values()]
+    if asked.own_panels and not _can_part(places):
+        message = "Everything is there, but each part should have a panel of its own."
+        yield Failure(message, code="figure.layout", about=["own_panels"])
+    if asked.in_order and not _can_ascend(places):
+        message = "Everything is there, but the panels are in the wrong order."
+        yield Failure(message, code="figure.layout", about=["in_order"])
+    if asked.same_scale and not _share_a_scale(found):
+        message = "The images are right, but a shade stands for another value in each of them."
+        yield Failure(message, code="figure.shades", about=["same_scale"])
+    for one, other in permutations(found, 2):
+        yield from _misnamed(one, other, found)
+
+
+def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
+    entries = [_entries(found[each]) for each in (one, other)]
+    if _called_as(one, other, *map("\n".join, entries)):
+        message = f"The legend says {quoted(entries[0][0])} for {one}, and that is something else."
+        yield Failure(message, code="figure.untrue", about=[*one.about, "legend"])
+    if _need_own_entries(one, other) and len(entries[0]) == 1 and entries[0] == entries[1]:
+        message = f"The legend says {quoted(entries[0][0])} both for {one} and for {other}."
+        yield Failure(message, code="figure.entry", about=one.about)
+    mine, theirs = ({panel.place: panel.heading for panel, _ in found[e]} for e in (one, other))
+    titles = ["\n".join(dict.fromkeys(each.values())) for each in (mine, theirs)]
+    if mine.keys().isdisjoint(theirs) and _called_as(one, other, *titles):
+        message = f"The title {quoted(titles[0])} stands over something else than it names."
+        yield Failure(message, code="figure.untrue", about=[*one.about, "title"])
+
+
+def _entries(sightings: list[tuple[Panel, Sighting]]) -> list[str]:
+    """What the legend says. A bare number is read with the legend's title, as in "sick: 1"."""
+    texts = (
+        entry.text if re.search(r"[^\W\d]", entry.text) else f"{entry.heading} {entry.text}".strip()
+        for panel, sighting in sightings
+        if sighting.series
+        for entry in panel.entries_for(sighting.series, borrowed=False)
+    )
+    return list(dict.fromkeys(texts))
+
+
+def _called_as(one: Content, other: Content, label: str, other_label: str) -> bool:
+    both_known = bool(one.means and other.means)
+    return both_known and Labelled(one.means, label).is_called(Labelled(other.means, other_label))
+
+
+def _need_own_entries(one: Content, other: Content) -> bool:
+    if not (isinstance(one, Dressed) and isinstance(other, Dressed) and one.label and other.label):
+        return False
+    return one.label is True or one.label != other.label
+
+
+def _can_part(places: list[set[tuple[int, ...]]]) -> bool:
+    """Whether each can be given a place to itself. Only equal contents have a choice."""
+    taken: set[tuple[int, ...]] = set()
+    for choices in sorted(places, key=len):
+        if not choices - taken:
+            return False
+        taken.add(min(choices - taken))
+    return True
+
+
+def _can_ascend(places: list[set[tuple[int, ...]]]) -> bool:
+    last: tuple[int, ...] = ()
+    for choices in places:
+        if not (later := [place for place in choices if place >= last]):
+            return False
+        last = min(later)
+    return True
+
+
+def _share_a_scale(found: Found) -> bool:
+    shadings = [[s.shading for _, s in each if s.shading is not None] for each in found.values()]
+    first, *others = [each for each in shadings if each] or [[np.zeros(0)]]
+    return any(
+        all(any(np.allclose(one, another, 0.01) for another in each) for each in others)
+        for one in first
+    )

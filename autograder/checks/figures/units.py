@@ -1,0 +1,58 @@
+"""Shares and per cent: the same figure in the unit that the test uses."""
+
+import re
+from dataclasses import replace
+from math import isclose
+from typing import Literal
+
+from autograder.checks.figures.drawn import BARS, Panel, Series
+
+Unit = Literal["share", "percent"]
+
+# After a number, as in "95% interval", it is not the unit of an axis.
+_PER_CENT = re.compile(
+    r"(?<!\d)(?<!\d )(?<!\d\\)(?:[%％]|\bp(?:er|our|ro|or)[ -]?[czs]i?ent|\bpct\b|процент|百分)",
+    re.IGNORECASE,
+)
+_HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
+
+
+def converted(panel: Panel, unit: Unit | None) -> Panel:
+    """The panel with its heights in `unit`, if it gives them in the other one. Else itself."""
+    if unit == "percent":
+        return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
+    words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
+    said = _has_per_cent_ticks(panel) or _HUNDREDFOLD.search(panel.value_label)
+    if (said or any(map(_PER_CENT.search, words))) and not _ticks_multiply(panel):
+        heights = (each.xy[:, 1] for each in panel.traces)
+        if unit or any(abs(each).max() <= 100.5 for each in heights):  # Or they are not shares.
+            return _scaled(panel, 0.01)
+    return panel
+
+
+def unit_problem(panel: Panel, unit: Unit | None) -> str:
+    if unit == "share" and not panel.converted and _mistakes_shares_for_per_cent(panel):
+        return "The axis says per cent, but shows shares of 1: a half would read as 0.5%."
+    return ""
+
+
+def _mistakes_shares_for_per_cent(panel: Panel) -> bool:
+    """Whether its axis would be false, if its heights were shares."""
+    said = _has_per_cent_ticks(panel) or _PER_CENT.search(panel.value_label)
+    return bool(said) and not _ticks_multiply(panel)
+
+
+def _has_per_cent_ticks(panel: Panel) -> bool:
+    return any("%" in text for text in panel.value_ticks)
+
+
+def _ticks_multiply(panel: Panel) -> bool:
+    return isclose(panel.tick_factor, 100, rel_tol=0.3)  # Their text is rounded.
+
+
+def _scaled(panel: Panel, factor: float) -> Panel:
+    def scaled(series: Series) -> Series:
+        across = panel.lying and series.kind not in BARS
+        return replace(series, xy=series.xy * ([factor, 1] if across else [1, factor]))
+
+    return replace(panel, series=list(map(scaled, panel.series)), converted=True)

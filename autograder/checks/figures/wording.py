@@ -1,0 +1,92 @@
+"""What a label says. It is false only if it clearly names another thing that the test knows of."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+_WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
+_PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\bthe\b")
+_STEM = 4  # Words that begin with this many letters in common are forms of one word.
+
+Wanted = str | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A thing in a figure: the test's words for it, and the student's."""
+
+    means: str
+    label: str
+
+    def is_called(self, other: "Labelled") -> bool:
+        """Whether its label is clearly one for the other thing.
+
+        To mention it is not enough, as "f(x)" and "not benign" show. The label must say nothing
+        else, or be the other's label too, or have changed places with that.
+        """
+        if not self._leans_to(other):
+            return False
+        mine, theirs = _words(self.label), _words(other.label)
+        if mine == theirs or other._leans_to(self):
+            return True
+        # A number alone proves nothing: "axis 1" is the second one to those who count from 0.
+        known = _letters(_words(other.means))
+        return bool(_among(mine, known)) and _among(mine, known | theirs) == mine
+
+    def _leans_to(self, other: "Labelled") -> bool:
+        """Whether its label has a word that only the other goes by, and none that only it does."""
+        own, rival = _words(self.means), _words(other.means)
+        own, rival = own - _among(own, rival), rival - _among(rival, own)
+        said = _words(self.label)
+        for words in (_letters(said), said):  # "benign (0)" means benign, whatever 0 stands for.
+            if _among(words, own | rival):
+                return not _among(words, own)
+        return False
+
+
+def says(text: str, wanted: object) -> bool:
+    """Whether the text contains the wanted one, or one of a tuple, and not in a longer number."""
+    if isinstance(wanted, tuple):
+        return any(says(text, each) for each in wanted)
+    part = " ".join(str(wanted).casefold().split())
+    before = r"(?<!\d)(?<!\d\.)" if part[:1].isdigit() else ""
+    zeros = "0*" if re.search(r"\.\d+$", part) else r"(?:\.0+)?"
+    after = rf"{zeros}(?!\.?\d)" if part[-1:].isdigit() else ""
+    before += "0*" if part.isdigit() else ""
+    return bool(re.search(before + re.escape(part) + after, " ".join(text.casefold().split())))
+
+
+def quoted(text: object) -> str:
+    if isinstance(text, tuple):
+        return " or ".join(map(quoted, text))
+    return f'"{" ".join(str(text)[:80].split())}"'
+
+
+def listed(phrases: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(phrases))
+    *first, last = distinct if len(distinct) <= 3 else [*distinct[:2], f"{len(distinct) - 2} more"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+@lru_cache(maxsize=1024)
+def _words(text: str) -> frozenset[str]:
+    """Without case, accents or TeX's fonts, and with one spelling for each number."""
+    parts = unicodedata.normalize("NFKD", text).casefold()
+    plain = _PADDING.sub(" ", "".join(part for part in parts if not unicodedata.combining(part)))
+    found = _WORD.findall(plain)
+    return frozenset(str(float(word)) if word[-1].isdecimal() else word for word in found)
+
+
+def _letters(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in words if not word[0].isdecimal())
+
+
+def _among(words: frozenset[str], known: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in words if any(_alike(word, each) for each in known))
+
+
+def _alike(word: str, other: str) -> bool:
+    stem = min(_STEM, len(word), len(other))
+    return word == other or (stem >= 3 and word.isalpha() and word[:stem] == other[:stem])

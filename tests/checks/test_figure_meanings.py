@@ -1,0 +1,292 @@
+"""What a figure says: its labels, units, categories, shades and layout."""
+
+from contextlib import nullcontext
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+import seaborn as sns
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from autograder.checks.figures import canvas
+from autograder.checks.figures.contents import Bars, Image, Line, Points, Regions
+from autograder.checks.verdicts import Failure
+from autograder.wire.expressions import Code
+from tests.support.figures import judge
+
+pytestmark = pytest.mark.usefixtures("empty_record")
+
+RNG = np.random.default_rng(0)
+X, Y = RNG.normal(size=(2, 40))
+SICK = X > 0
+DIGITS = np.arange(1, 6)
+SHARES, LAW = RNG.dirichlet(np.ones(5), 2)
+FACES = RNG.random((3, 6, 6)) * [[[0.5]], [[0.8]], [[1]]]
+TUMOURS = [
+    Points(X[SICK], Y[SICK], label=True, means="malignant 0"),
+    Points(X[~SICK], Y[~SICK], label=True, means="benign 1"),
+]
+
+
+def verdict(message):
+    return pytest.raises(Failure, match=message) if message else nullcontext()
+
+
+@pytest.mark.parametrize(
+    ("sick", "well", "message"),
+    [
+        ("Malignant", "Benign", ""),
+        ("M", "B", ""),
+        ("class 0", "class 1", ""),
+        ("恶性", "良性", ""),
+        ("not benign", "benign", ""),
+        ("malignant", "non-malignant", ""),
+        ("malignant (1)", "benign (0)", ""),
+        ("group 1", "group 2", ""),
+        ("benign", "malignant", 'says "benign" for the 21 points'),
+        ("Tumeurs bénignes", "Tumeurs malignes", "something else"),
+        ("benign (0)", "malignant (1)", "something else"),
+        ("1", "0", "something else"),
+        (r"$\mathrm{ben.}$", "other", "something else"),
+        ("benign cases", "benign cases", "something else"),
+        ("tumours", "tumours", "both for"),
+        ("malignant", "_hidden", "no entry"),
+    ],
+)
+def test_a_legend_is_false_only_if_it_names_something_else(sick, well, message):
+    plt.scatter(X[SICK], Y[SICK], label=sick)
+    plt.scatter(X[~SICK], Y[~SICK], label=well)
+    plt.legend()
+    with verdict(message.replace("21", str(SICK.sum()))):
+        judge(*TUMOURS)
+
+
+@pytest.mark.parametrize(("colours", "message"), [("rb", ""), ("br", "something else")])
+def test_a_legend_made_by_hand_is_read_by_colour(colours, message):
+    plt.scatter(X, Y, c=SICK, cmap="coolwarm")
+    plt.legend([Patch(color=each) for each in colours], ["malignant", "benign"])
+    with verdict(message):
+        judge(*TUMOURS)
+
+
+def test_bare_numbers_are_read_with_the_title_of_the_legend():
+    sns.scatterplot(
+        pd.DataFrame({"x": X, "y": Y, "malignant": SICK * 1}), x="x", y="y", hue="malignant"
+    )
+    judge(*TUMOURS)
+
+
+def test_an_entry_does_not_speak_for_another_series_of_its_colour():
+    plt.bar(DIGITS, SHARES)
+    plt.scatter(DIGITS, LAW, label="law")
+    plt.legend()
+    judge(Bars(SHARES, means="observed"), Line(DIGITS, LAW, means="law"))
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [("h = 0.2", ""), ("0.20", ""), ("a fifth", ""), ("h = 0.25", "says"), ("10.2", "says")],
+)
+def test_a_number_in_a_label_is_a_whole_number(entry, message):
+    plt.plot(X, label=entry)
+    plt.legend()
+    with verdict(message):
+        judge(Line(None, X, label=("0.2", "fifth")))
+
+
+@pytest.mark.parametrize(
+    ("means", "labels", "message"),
+    [
+        (("x", "y f"), ("input", "$g(x)$"), ""),
+        (("year", "rate"), ("Année", "Jobless per year"), ""),
+        (("first 1", "second 2"), ("PC 0", "PC 1"), ""),
+        (("first 1", "second 2"), ("PC1 (44.2%)", "PC2 (19.1%)"), ""),
+        (("predicted", "true"), ("Predicted label", "Label"), ""),
+        (("x", "y f"), ("$f(x)$", "$x$"), "The y axis is labelled"),
+        (("year", "rate"), ("Chômage", "Years"), 'The y axis is labelled "Years"'),
+        (("first 1", "second 2"), ("$PC_2$", "PC₁"), "other axis"),
+        (("first 1", "second 2"), ("pc1", "pc1"), "The y axis"),
+        (("predicted", "true"), ("True digit", "Prediction made"), "other axis"),
+    ],
+)
+def test_an_axis_is_not_labelled_as_the_other(means, labels, message):
+    plt.subplot(xlabel=labels[0], ylabel=labels[1]).scatter(X, Y)
+    with verdict(message):
+        judge(Points(X, Y), xmeans=means[0], ymeans=means[1])
+    with verdict(message):
+        judge(points=40, xmeans=means[0], ymeans=means[1])
+
+
+@pytest.mark.parametrize(
+    ("titles", "message"),
+    [
+        (("Training set", "Testing set"), ""),
+        (("Apprentissage", "Test"), ""),
+        (("First half", "Not trained on"), ""),
+        (("Test set", "Training set"), 'title "Test set" stands over'),
+        (("Train", "Train"), "stands over"),
+        (("Train", ""), "no title of its own"),
+    ],
+)
+def test_a_title_does_not_name_another_panel(titles, message):
+    figure, axes = plt.subplots(1, 2)
+    figure.suptitle("Train and test")
+    for ax, face, title in zip(axes, FACES, titles, strict=False):
+        ax.imshow(face)
+        ax.set_title(title)
+    with verdict(message):
+        judge(Image(FACES[0], means="train"), Image(FACES[1], means="test"), panel_titles=True)
+
+
+@pytest.mark.parametrize(
+    ("bars", "law", "label", "ticks", "message"),
+    [
+        (100, 100, "share (%)", None, ""),
+        (100, 100, "Pourcentage", None, ""),
+        (100, 100, "Anteil in Prozent", None, ""),
+        (100, 100, "share", PercentFormatter(100), ""),
+        (1, 1, "share (%)", PercentFormatter(1), ""),
+        (1, 1, "%", lambda value, _: f"{100 * value:.0f}", ""),
+        (1, 1, "share (1 = 100%)", None, ""),
+        (100, 100, "share", None, "wrong values"),
+        (100, 100, "%", PercentFormatter(1), "wrong values"),
+        (100, 1, "%", None, "times|wrong values"),
+        (10, 10, "%", None, "wrong values"),
+        (1, 1, "per cent", None, "says per cent"),
+        (1, 1, "share", PercentFormatter(100), "says per cent"),
+    ],
+)
+def test_shares_may_be_per_cent_if_the_figure_says_so(bars, law, label, ticks, message):
+    ax = plt.subplot(ylabel=label)
+    ax.bar(DIGITS, bars * SHARES)
+    ax.plot(DIGITS, law * LAW)
+    if ticks:
+        ax.yaxis.set_major_formatter(ticks)
+    with verdict(message):
+        judge(Bars(SHARES), Line(DIGITS, LAW), unit="share")
+
+
+@pytest.mark.parametrize(
+    ("factor", "label", "message"),
+    [(100, "rate", ""), (100, "%", ""), (1, "rate", ""), (1, "%", "wrong"), (1e4, "%", "wrong")],
+)
+def test_per_cent_may_be_shares_unless_the_figure_says_otherwise(factor, label, message):
+    plt.subplot(ylabel=label).plot(DIGITS, factor * LAW)
+    with verdict(message):
+        judge(Line(DIGITS, 100 * LAW), unit="percent")
+
+
+def test_lying_bars_turn_their_labels_their_unit_and_what_is_drawn_over_them():
+    ax = plt.subplot(xlabel="share (%)", ylabel="digit")
+    ax.barh(DIGITS.astype(str), 100 * SHARES)
+    ax.plot(100 * LAW, DIGITS.astype(str), "o")
+    contents = Bars(dict(zip(DIGITS, SHARES, strict=True))), Line(DIGITS, LAW)
+    judge(*contents, xmeans="digit", ymeans="share")
+    with verdict("other axis"):
+        judge(*contents, xmeans="share", ymeans="digit")
+
+
+CROPS = pd.Series({"Guinea": 3, "Guinea-Bissau": 1, "Mali": 7, "Chad": 0})
+BY_DIGIT = dict(zip(DIGITS, SHARES, strict=True))
+CHARTS = {
+    "sorted": (CROPS.sort_values().plot.bar, dict(CROPS), ""),
+    "lying": (CROPS.sort_values().plot.barh, dict(CROPS), ""),
+    "seaborn": (lambda: sns.barplot(x=CROPS.values[::-1], y=CROPS.index[::-1]), dict(CROPS), ""),
+    "grouped": (pd.DataFrame({"a": CROPS + 1, "b": CROPS})[::-1].plot.bar, dict(CROPS), ""),
+    "no empty bar": (lambda: plt.bar(CROPS.index[2::-1].str.upper(), [7, 1, 3]), dict(CROPS), ""),
+    "other words": (lambda: plt.bar(["GIN", "GNB", "MLI", "TCD"], CROPS), dict(CROPS), ""),
+    "numbers": (lambda: plt.bar(DIGITS - 0.2, SHARES, 0.4), BY_DIGIT, ""),
+    "histogram": (lambda: plt.hist(DIGITS, range(1, 7), weights=SHARES), BY_DIGIT, ""),
+    "empty ends": (lambda: plt.bar(range(7), [0, *SHARES, 0]), BY_DIGIT, ""),
+    "names reversed": (lambda: plt.bar(CROPS.index[::-1], CROPS), dict(CROPS), "wrong names"),
+    "one wrong": (CROPS.replace(7, 6)[::-1].plot.bar, dict(CROPS), 'bar "Mali" is 6, not 7'),
+    "from zero": (lambda: plt.bar(range(5), SHARES), BY_DIGIT, "their names"),
+    "ticks from zero": (pd.Series(SHARES).plot.bar, BY_DIGIT, "their names"),
+}
+
+
+@pytest.mark.parametrize(("draw", "heights", "message"), CHARTS.values(), ids=CHARTS)
+def test_bars_are_matched_by_name(draw, heights, message):
+    draw()
+    with verdict(message):
+        judge(Bars(heights))
+
+
+@pytest.mark.parametrize(
+    ("convert", "options", "message"),
+    [
+        (lambda face: face, {"vmin": 0, "vmax": 1}, ""),
+        (lambda face: 100 * face, {"vmin": 0, "vmax": 100}, ""),
+        (lambda face: (255 * face).astype("u1"), {"vmin": 0, "vmax": 255}, ""),
+        (lambda face: np.dstack([face] * 3), {"cmap": "jet"}, ""),
+        (lambda face: face, {}, "another value in each"),
+        (lambda face: 255 * face, {"vmin": 0, "vmax": 1}, "hardly be seen"),
+        (lambda face: face, {"vmin": 0, "vmax": 255}, "hardly be seen"),
+        (lambda face: 16 * face, {"vmin": 0, "vmax": 16}, "scaled"),
+        (lambda face: face, {"vmin": 0, "vmax": 1, "cmap": "viridis"}, "shades of grey"),
+    ],
+)
+def test_images_are_judged_by_their_shades(convert, options, message):
+    for ax, face in zip(plt.subplots(1, 3)[1], FACES, strict=True):
+        ax.imshow(convert(face), **{"cmap": "gray"} | options)
+    with verdict(message):
+        judge(*(Image(face, grey=True, contrast=True) for face in FACES), same_scale=True)
+
+
+def test_panels_are_read_in_rows_whenever_they_were_made():
+    for spot in (3, 1, 2):
+        plt.subplot(2, 2, spot).imshow(FACES[spot - 1])
+    judge(*map(Image, FACES), own_panels=True, in_order=True)
+    with verdict("wrong order"):
+        judge(*map(Image, FACES[[0, 2, 1]]), in_order=True)
+
+
+def test_twin_axes_are_not_panels_of_their_own():
+    plt.plot(X)
+    plt.twinx().plot(Y)
+    with verdict("panel of its own"):
+        judge(Line(None, X), Line(None, Y), own_panels=True)
+
+
+def test_a_style_may_be_asked_for():
+    plt.plot(X, Y, "o-")
+    judge(Line(X, Y, style="line"))
+    with verdict("markers with no line"):
+        judge(Points(X, Y, style="markers"))
+
+
+@pytest.mark.parametrize(("shades", "message"), [(SICK, ""), (X, "own"), (X * 0, "own")])
+def test_colours_may_have_to_tell_the_classes(shades, message):
+    plt.scatter(X, Y, c=shades)
+    with verdict(message):
+        judge(Points(X, Y, classes=SICK))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"alpha": 0.3}, ""), ({"zorder": 0}, ""), ({}, "hide the points")]
+)
+def test_regions_may_have_to_lie_behind_the_points(options, message):
+    across, up = np.meshgrid(*[np.linspace(-3, 3, 50)] * 2)
+    plt.scatter(X, Y)
+    plt.contourf(across, up, across > 0, **options)
+    with verdict(message):
+        judge(Regions(lambda xy: xy[:, 0] > 0, x=(-2, 2), y=(-2, 2), behind=True))
+
+
+@pytest.mark.parametrize(
+    ("draw", "new_figure"),
+    [
+        (lambda: plt.plot(X), False),
+        (lambda: plt.colorbar(plt.imshow(FACES[0])), False),
+        (lambda: plt.subplots()[1].plot(X), True),
+        (lambda: (plt.plot(X), plt.close()), True),
+    ],
+)
+def test_a_function_starts_a_figure_or_keeps_its_callers(draw, new_figure):
+    kept = Code(canvas.KEEPS_THE_OPEN_FIGURE)(draw)
+    canvas.require_canvas("draw", kept, new_figure)
+    with verdict("current axes" if new_figure else "new figure"):
+        canvas.require_canvas("draw", kept, not new_figure)
+    assert not plt.get_fignums()
