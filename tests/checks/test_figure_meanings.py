@@ -125,8 +125,8 @@ def test_an_axis_is_not_labelled_as_the_other(means, labels, message):
         (("Training set", "Testing set"), ""),
         (("Apprentissage", "Test"), ""),
         (("First half", "Not trained on"), ""),
-        (("Test set", "Training set"), 'title "Test set" stands over'),
-        (("Train", "Train"), "stands over"),
+        (("Test set", "Training set"), 'title "Test set" names'),
+        (("Train", "Train"), "names something"),
         (("Train", ""), "no title of its own"),
     ],
 )
@@ -138,6 +138,25 @@ def test_a_title_does_not_name_another_panel(titles, message):
         ax.set_title(title)
     with verdict(message):
         judge(Image(FACES[0], means="train"), Image(FACES[1], means="test"), panel_titles=True)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "title", "message"),
+    [
+        ("Paris in 2020", "Nice in 2020", ""),
+        ("Fit", "Fit", ""),
+        ("Paris in 2020", "Paris in 2020", "names something"),
+        (None, "Paris", "names something"),
+        (None, "Far from Paris", ""),
+    ],
+)
+def test_a_title_is_not_that_of_another_figure(earlier, title, message):
+    if earlier:
+        plt.figure().add_subplot(title=earlier).plot(Y)
+    plt.figure().add_subplot(title=title).plot(X, "o", X / 2)
+    contents = Line(None, X, means="nice data"), Line(None, X / 2, means="nice fit")
+    with verdict(message):
+        judge(*contents, others=[Line(None, Y, means="paris fit")])
 
 
 @pytest.mark.parametrize(

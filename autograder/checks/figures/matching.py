@@ -33,7 +33,12 @@ class _Attempt:
         return {key: each for key, each in self.sightings.items() if each.likeness < Likeness.RIGHT}
 
 
-def require_figure(descriptions: object, contents: Sequence[Content], **demands: Any) -> None:
+def require_figure(
+    descriptions: object,
+    contents: Sequence[Content],
+    others: Sequence[Content] = (),
+    **demands: Any,
+) -> None:
     """Pass if one figure shows all the contents; otherwise report on the closest."""
     if not contents:
         require_outline(descriptions, **demands)
@@ -41,10 +46,12 @@ def require_figure(descriptions: object, contents: Sequence[Content], **demands:
     asked = Demands(**demands)
     attempts, flaws = [], []
     with np.errstate(all="ignore"):
-        for panels in (each for one in asked.scopes(descriptions) for each in asked.readings(one)):
+        scopes = [each for one in asked.scopes(descriptions) for each in asked.readings(one)]
+        for panels in scopes:
             attempts.append(attempt := _attempt(panels, contents, asked))
             if not attempt.misses:
-                if not (flaw := _flaw(attempt, asked)):
+                rivals = {each: _shown(each, [panels, *scopes]) for each in others}
+                if not (flaw := _flaw(attempt, rivals, asked)):
                     return
                 flaws.append(flaw)
         if flaws:
@@ -55,14 +62,20 @@ def require_figure(descriptions: object, contents: Sequence[Content], **demands:
     raise _failure(max(attempts, key=lambda attempt: attempt.score))
 
 
-def _flaw(attempt: _Attempt, asked: Demands) -> Failure | None:
+def _shown(content: Content, scopes: list[list[Panel]]) -> list[tuple[Panel, Sighting]]:
+    """Where it is, in the first scope that has it."""
+    found = (_attempt(panels, [content], Demands()).found[content] for panels in scopes)
+    return next(filter(None, found), [])
+
+
+def _flaw(attempt: _Attempt, others: Found, asked: Demands) -> Failure | None:
     """What is wrong with panels that show all the contents."""
     contents = list(attempt.found)
     places = by_place(attempt.panels)
     if asked.same_axes and all(_attempt(place, contents, asked).misses for place in places):
         message = "Everything is there, but it should be on one pair of axes."
         return Failure(message, code="figure.apart")
-    return next(faults(attempt.found, asked), None)
+    return next(faults(attempt.found, others, asked), None)
 
 
 def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Demands) -> _Attempt:

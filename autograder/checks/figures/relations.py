@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import product
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from autograder.checks.verdicts import Failure
 Found = dict[Content, list[tuple[Panel, Sighting]]]  # Everywhere that each is rightly shown.
 
 
-def faults(found: Found, asked: Demands) -> Iterator[Failure]:
+def faults(found: Found, others: Found, asked: Demands) -> Iterator[Failure]:
+    """`others` need not be shown, but the contents must not be taken for them."""
     places = [{panel.place for panel, _ in each} for each in found.values()]
     if asked.own_panels and not _can_part(places):
         message = "Everything is there, but each part should have a panel of its own."
@@ -26,23 +27,31 @@ def faults(found: Found, asked: Demands) -> Iterator[Failure]:
     if asked.same_scale and not _share_a_scale(found):
         message = "The images are right, but a shade stands for another value in each of them."
         yield Failure(message, code="figure.shades", about=["same_scale"])
-    for one, other in permutations(found, 2):
-        yield from _misnamed(one, other, found)
+    known = found | others
+    for one, other in product(found, known):
+        if one is not other:
+            yield from _misnamed(one, other, known)
 
 
 def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
-    entries = [_entries(found[each]) for each in (one, other)]
-    if _called_as(one, other, *map("\n".join, entries)):
-        message = f"The legend says {quoted(entries[0][0])} for {one}, and that is something else."
+    mine, theirs = _entries(found[one]), _entries(found[other])
+    if Labelled(one.means, "\n".join(mine)).is_called(Labelled(other.means, "\n".join(theirs))):
+        message = f"The legend says {quoted(mine[0])} for {one}, and that is something else."
         yield Failure(message, code="figure.untrue", about=[*one.about, "legend"])
-    if _need_own_entries(one, other) and len(entries[0]) == 1 and entries[0] == entries[1]:
-        message = f"The legend says {quoted(entries[0][0])} both for {one} and for {other}."
+    if _need_own_entries(one, other) and len(mine) == 1 and mine == theirs:
+        message = f"The legend says {quoted(mine[0])} both for {one} and for {other}."
         yield Failure(message, code="figure.entry", about=one.about)
-    mine, theirs = ({panel.place: panel.heading for panel, _ in found[e]} for e in (one, other))
-    titles = ["\n".join(dict.fromkeys(each.values())) for each in (mine, theirs)]
-    if mine.keys().isdisjoint(theirs) and _called_as(one, other, *titles):
-        message = f"The title {quoted(titles[0])} stands over something else than it names."
+    if (titled := _titled(one, found)).is_called(_titled(other, found)):
+        message = f"The title {quoted(titled.label)} names something that its panel does not show."
         yield Failure(message, code="figure.untrue", about=[*one.about, "title"])
+
+
+def _titled(content: Content, found: Found) -> Labelled:
+    """Its panels, whose titles may name anything that they show."""
+    titles = {panel.place: panel.heading for panel, _ in found[content]}
+    beside = [each for each in found if any(panel.place in titles for panel, _ in found[each])]
+    means = " ".join(each.means for each in (content, *beside))
+    return Labelled(means, "\n".join(dict.fromkeys(titles.values())))
 
 
 def _entries(sightings: list[tuple[Panel, Sighting]]) -> list[str]:
@@ -54,11 +63,6 @@ def _entries(sightings: list[tuple[Panel, Sighting]]) -> list[str]:
         for entry in panel.entries_for(sighting.series, borrowed=False)
     )
     return list(dict.fromkeys(texts))
-
-
-def _called_as(one: Content, other: Content, label: str, other_label: str) -> bool:
-    both_known = bool(one.means and other.means)
-    return both_known and Labelled(one.means, label).is_called(Labelled(other.means, other_label))
 
 
 def _need_own_entries(one: Content, other: Content) -> bool:

@@ -26,7 +26,7 @@ class Labelled:
         To mention it is not enough, as "f(x)" and "not benign" show. The label must say nothing
         else, or be the other's label too, or have changed places with that.
         """
-        if not self._leans_to(other):
+        if not (self.means and self._leans_to(other)):
             return False
         mine, theirs = _words(self.label), _words(other.label)
         if mine == theirs or other._leans_to(self):
