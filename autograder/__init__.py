@@ -1,4 +1,4 @@
 """A fast, confined autograder for nbgrader courses."""
 
 # Marks are graded again when this changes, so raise it with any change that can move one.
-__version__ = "0.2.0"
+__version__ = "0.3.0"

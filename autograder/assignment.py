@@ -25,12 +25,17 @@ class Assignment:
     neighbour_notebooks: frozenset[str] = frozenset()  # The files of the rest of its group.
     draw: bool = True  # The audit saves the time of rendering figures,
     stop_early: bool = False  # and of the tests after one that fails.
+    second_chance: bool | None = None  # By default, judged notebooks give one.
+    corrects: bool = False  # This run is that chance: it puts failed answers right.
     secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
     private: tuple[str, ...] = ()  # Folders and files that no honest answer reaches for.
     execute: bool = True  # False keeps the saved outputs, and leaves every test to a marker.
     wordings: Wordings = field(default_factory=dict)  # Any of them may be in a student's copy.
     baseline: Baseline = field(default_factory=Baseline)
     edition: str = field(default_factory=token_hex)  # Copies made by `replace` share it.
+
+    def gives_second_chance(self, master: Master) -> bool:
+        return master.judged if self.second_chance is None else self.second_chance
 
     def with_baseline(self, baseline: Baseline) -> "Assignment":
         files = {name: data for name, data in self.files.items() if name not in baseline.outputs}

@@ -14,6 +14,7 @@ class Normal:
     has_stray_output: bool = False
     tools: dict[str, list[str]] = field(default_factory=dict)
     tricks: tuple[str, ...] = ()  # What would be suspect in a student, but the task needs.
+    needs_own_answer: bool = False  # The model's earlier answers alone earn nothing in it.
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,59 @@
 """Checks that students see and run. They guide; hidden tests decide the mark."""
 
-import difflib
 import inspect
+import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-from autograder.checks import rules, slips
+from autograder.checks import explaining, rules, slips
 from autograder.checks.compare import difference
 from autograder.checks.figures import capture
 from autograder.checks.figures.outline import require_outline
-from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame
+from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame, wrong_type
 from autograder.checks.program import Program
-from autograder.checks.showing import kind_of, show
-from autograder.checks.verdicts import Failure, NotAttempted, undefined_name
+from autograder.checks.showing import kind_of, show, show_call
+from autograder.checks.verdicts import Failure, NotAttempted
+from autograder.text import words_by_line
 from autograder.wire.expressions import Code
-from autograder.wire.values import plain
+from autograder.wire.values import classes_of, plain
 
 capture.watch()
+explaining.watch()
 
 
 def equal(actual: Any, expected: Any, **options: Any) -> None:
     """Check that a value is the expected one, allowing for rounding and for a list or an array."""
-    what, actual, looseness = _first_argument(), plain(actual), Options(**options)
-    if difference(actual, expected, looseness):
-        raise slips.wrong_value(what, actual, expected, looseness)
+    what, classes, looseness = _first_argument(), classes_of(actual), Options(**options)
+    if wrong_type(classes, looseness) or difference(actual := plain(actual), expected, looseness):
+        raise _having_seen(
+            actual, slips.wrong_value(what, actual, expected, looseness, classes=classes)
+        )
     _passed(f"{what} is right")
+
+
+def prints(text: str, function: Any, /, *args: Any, **kwargs: Any) -> None:
+    """Check what a call prints. Blank lines and the width of spaces do not count."""
+    with redirect_stdout(io.StringIO()) as output:
+        result = function(*args, **kwargs)
+    printed, call = output.getvalue(), show_call(function.__name__, args, kwargs)
+    if words_by_line(printed) != words_by_line(text):
+        failure = slips.wrong_text(f"`{function.__name__}`", printed, text, call, result)
+        raise _having_seen(words_by_line(printed), failure)
+    _passed(f"`{call}` prints the right text")
+
+
+def raises(error: type[Exception], function: Any, /, *args: Any, **kwargs: Any) -> None:
+    """Check that a call is refused with this class of exception."""
+    call = show_call(function.__name__, args, kwargs)
+    try:
+        result = function(*args, **kwargs)
+    except error:
+        return _passed(f"`{call}` raises {error.__name__}")
+    message = f"`{call}` should raise {error.__name__}, but returned {show(result)}."
+    raise Failure(message, code="not-raised")
 
 
 def holds(condition: Any, claim: str) -> None:
@@ -47,8 +73,7 @@ def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = 
     """Check that a variable exists, and has the given shape and columns."""
     namespace = sys._getframe(1).f_globals
     if name not in namespace or namespace[name] is ...:
-        others = [n for n in namespace if n != name and not n.startswith("_")]
-        raise undefined_name(name, difflib.get_close_matches(name, others, cutoff=0.9))
+        raise explaining.undefined(name, namespace)
     value = namespace[name]
     if value is None:
         raise Failure(f"`{name}` is None.", *slips.NOT_RETURNED, code="value.type", about=[name])
@@ -71,6 +96,24 @@ def loops_only(function: Any) -> None:
     """Check that a function and its helpers do their arithmetic in loops."""
     rules.loops_only(_program(function), function.__name__)
     _passed(f"`{function.__name__}` uses only loops")
+
+
+def no_loops(function: Any) -> None:
+    """Check that a function and its helpers work on whole arrays."""
+    rules.no_loops(_program(function), function.__name__)
+    _passed(f"`{function.__name__}` has no loop")
+
+
+def uses(function: Any, *wanted: str) -> None:
+    """Check that a function or a helper refers to one of these, such as "numpy.linalg.eigh"."""
+    rules.uses(_program(function), function.__name__, wanted)
+    _passed(f"`{function.__name__}` uses what the task asks for")
+
+
+def avoids(function: Any, *banned: str) -> None:
+    """Check that a function and its helpers refer to none of these."""
+    rules.avoids(_program(function), function.__name__, banned)
+    _passed(f"`{function.__name__}` takes no forbidden shortcut")
 
 
 def compiled(function: Any) -> None:
@@ -98,6 +141,11 @@ def optional(*names: str) -> Iterator[None]:
         print("– This step is optional, and is not written yet.")
 
 
+def _having_seen(value: Any, failure: Failure) -> Failure:
+    failure.seen = value
+    return failure
+
+
 def _passed(claim: str) -> None:
     print(f"✓ {claim}")
 
@@ -122,7 +170,7 @@ def _require_shape(what: str, value: Any, expected: Shape) -> tuple[int, ...]:
         wanted = str(expected).replace("None", "any")
         hint = slips.NOT_RETURNED if value is None else ()
         message = f"{what} should have shape {wanted}, but is {kind_of(plain(value))}."
-        raise Failure(message, *hint, code="value.shape", about=[what])
+        raise _having_seen(found, Failure(message, *hint, code="value.shape", about=[what]))
     return tuple(found)
 
 

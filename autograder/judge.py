@@ -26,12 +26,13 @@ from autograder.checks.mistakes import Function, Mistake, hinting
 from autograder.checks.showing import kind_of, show, show_call
 from autograder.checks.verdicts import Failure, Unclear
 from autograder.judging import answers, chance, remote, session, speed
-from autograder.judging.answers import Case
+from autograder.judging.cases import Case
+from autograder.judging.functions import FunctionTrial
 from autograder.judging.memo import once
 from autograder.judging.remote import Handle, kind
 from autograder.sandbox.guest.guarded import WholeArrayArithmetic
 from autograder.wire.expressions import Code as code
-from autograder.wire.values import plain
+from autograder.wire.values import classes_of, plain
 
 __all__ = [
     "Bars",
@@ -65,15 +66,16 @@ def function(
     through: Function | None = None,
     after: Sequence[str] = (),
     may_modify: bool = False,
+    prints: bool | None = None,
     mistakes: Mistakes = (),
     **options: Any,
 ) -> None:
     """The student's function agrees with `reference` on every case."""
-    trial = answers.FunctionTrial(
+    trial = FunctionTrial(
         name, reference, list(map(Case.of, cases)), through, Options(**options), may_modify
     )
     with hinting(mistakes):
-        trial.require(after, mistakes)
+        trial.require(prints, after, mistakes)
 
 
 def variable(
@@ -87,7 +89,7 @@ def variable(
 ) -> None:
     """The student's variable is `expected`, or what that makes of the `given` answers."""
     with hinting(mistakes):
-        actual = value(name)
+        actual = answers.fetch(name)
         given = given or ({} if after else given)
         answers.require_value(
             f"`{name}`", actual, expected, Options(**options), mistakes, given, after
@@ -99,7 +101,8 @@ def equal(
 ) -> None:
     """A value that was fetched from the student is `expected`."""
     with hinting(mistakes):
-        answers.require_value(what, plain(actual), expected, Options(**options), mistakes)
+        answer = remote.Reply(plain(actual), classes=tuple(classes_of(actual)))
+        answers.require_value(what, answer, expected, Options(**options), mistakes)
 
 
 def raises(name: str, error: type[Exception], *args: Any, mistakes: Mistakes = ()) -> None:
@@ -239,7 +242,7 @@ def any_of(*checks: Callable[[], object], mistakes: Mistakes = ()) -> None:
 
 def value(name: str) -> Any:
     """The student's variable as plain data, or a handle to it."""
-    return answers.fetch(name)
+    return answers.fetch(name).value
 
 
 def handle(name: str) -> Handle:
@@ -249,6 +252,13 @@ def handle(name: str) -> Handle:
 
 def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     return remote.named(name)(*args, **kwargs)
+
+
+def printed(name: str | None = None, /, *args: Any, **kwargs: Any) -> str:
+    """What a call of the student's function prints or, with no name, what the answer cell did."""
+    if name is None:
+        return session.current().printed
+    return remote.invoke(remote.named(name), args, kwargs).printed
 
 
 def repeat(function: str | Handle, times: int, *args: Any) -> list[Any]:

@@ -136,6 +136,12 @@ class Slot:
         return HIDDEN.sub("", self.source).rstrip("\n")
 
     @cached_property
+    def preparation(self) -> str:
+        """The visible statements of a test that define names. Students may rely on those."""
+        defining = filter(syntax.defined_by, syntax.statements(self.visible))
+        return "\n".join(ast.unparse(each) for each in defining if not syntax.is_check(each))
+
+    @cached_property
     def has_model(self) -> bool:
         """Whether this answer cell holds an answer, and not only a place for one."""
         written = "".join([region for _, region in SOLUTION.findall(self.source)] or self.source)

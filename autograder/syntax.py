@@ -91,6 +91,10 @@ def used_by(statement: ast.AST) -> set[str]:
     return used
 
 
+def is_check(statement: ast.stmt) -> bool:
+    return not isinstance(statement, Definition) and "check" in used_by(statement)
+
+
 @dataclass(frozen=True)
 class Names:
     defines: frozenset[str]

@@ -23,3 +23,8 @@ def some(students: list[str], shown: int = 8) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def words_by_line(text: str) -> list[list[str]]:
+    """Printed text, less the spacing that a reader would not count."""
+    return [line.split() for line in text.splitlines() if line.strip()]

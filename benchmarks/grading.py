@@ -10,7 +10,6 @@ from autograder.authoring.catalogue import read_catalogue
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
 from autograder.files import write_files
-from autograder.grading.hidden_tests import HiddenTests
 from autograder.notebooks import HIDDEN
 from benchmarks.classroom import PLUGIN_OFF, REPOSITORY, Classroom, Plan, Scores
 from benchmarks.floor import SAMPLE_SECONDS, floor
@@ -108,7 +107,7 @@ def _without_visible_checks(room: Classroom, assignment: Assignment) -> Classroo
     """In a kernel, a failed visible check would keep the hidden region below it from running."""
     for master in assignment.masters:
         cells = [
-            slot.cell | {"source": f"{HiddenTests.preparation(slot)}\n{region[0]}"}
+            slot.cell | {"source": f"{slot.preparation}\n{region[0]}"}
             if (region := HIDDEN.search(slot.source))
             else slot.cell
             for slot in master.slots

@@ -12,14 +12,17 @@ from autograder import syntax
 from autograder.assignment import Assignment
 from autograder.authoring import samples
 from autograder.authoring.catalogue import Catalogue, read_catalogue
+from autograder.authoring.mishaps import Mishap, mishaps
 from autograder.authoring.mutations import mutations
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
 from autograder.grading.pool import Graders, in_parallel, run_the_model
+from autograder.grading.problems import problem_of
 from autograder.model import Files, Finding, Mark, Result, Submission
 
 # Many mutations never end. A cell of one may take this many times as long as the model notebook.
 _PATIENCE = 4
+MODEL = "The model answer"
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Audit:
     failures: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     survivors: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)  # Known mistakes that pass the visible checks.
 
 
 @dataclass(frozen=True)
@@ -53,20 +57,52 @@ class Auditor:
             for master in self.masters
             for test, answer in master.question_of.items()
         }
-        self.audit = Audit(gaps=list(self._gaps()))
+        self.tests_of = {
+            slot.grade_id: {test.grade_id for test in problem.tests}
+            for master in self.masters
+            for slot, problem in problem_of(master).items()
+            if slot.role == "answer"
+        }
+        self.broken = {
+            test: normal.fault
+            for normals in self.assignment.baseline.tests.values()
+            for test, normal in normals.items()
+            if normal.fault
+        }
+        self.audit = Audit(failures=list(self.broken.values()), gaps=list(self._gaps()))
 
     def try_answers(self, cell: str | None = None) -> None:
         """Grade the model answer, other right answers, the blank release and known mistakes."""
+        self._try(chain(self._right_and_blank(), self._known_mistakes(cell)))
 
+    def try_mishaps(self, cell: str | None = None) -> None:
+        self._try(self._mishaps(cell))
+
+    def _try(self, trials: Iterator[_Trial]) -> None:
         def attempt(trial: _Trial) -> tuple[str, list[str]]:
             result = self.graders.grade(self.assignment, Submission("sample", trial.files))
             return trial.kind, list(trial.problems(result))
 
-        trials = chain(self._right_and_blank(), self._known_mistakes(cell))
         for kind, problems in in_parallel(attempt, trials, self.graders):
             self.audit.counts[kind] += 1
             self.audit.failures += problems
         self.audit.failures.sort()
+
+    def right_answers(self) -> Iterator[tuple[str, Files]]:
+        yield MODEL, samples.filled_in(self.assignment, self.model)
+        for path in samples.other_right_answers(self.course, self.assignment.name):
+            yield path.name, {path.name: path.read_bytes()}
+
+    def made_mistakes(self, cell: str | None = None) -> Iterator[tuple[Mistake, Files]]:
+        for mistake in filter(self._fits, self.catalogue.mistakes):
+            if cell in (None, mistake.cell):
+                yield mistake, self._with(mistake.cell, mistake.apply(self.model[mistake.cell]))
+
+    def _fits(self, mistake: Mistake) -> bool:
+        return mistake.cell in self.model and mistake.fits(self.model[mistake.cell])
+
+    def _with(self, cell: str, answer: str) -> Files:
+        return samples.filled_in(self.assignment, self.model | {cell: answer})
 
     def try_mutations(self, cell: str | None = None) -> None:
         hasty = self._hasty()
@@ -75,14 +111,11 @@ class Auditor:
         ]
         changes = [m for slot in tested if cell in (None, slot.grade_id) for m in mutations(slot)]
 
-        def survives(answers: dict[str, str]) -> bool:
-            result = self.graders.grade(
-                hasty, Submission("sample", samples.filled_in(hasty, answers))
-            )
-            return not self._lost(result)
+        def survives(files: Files) -> bool:
+            return not self._lost(self.graders.grade(hasty, Submission("sample", files)))
 
         outcomes = in_parallel(
-            lambda m: (m.name, survives(self.model | {m.cell: m.source})), changes, self.graders
+            lambda m: (m.name, survives(self._with(m.cell, m.source))), changes, self.graders
         )
         survivors = {name for name, survived in outcomes if survived}
         harmless = survivors & self.catalogue.harmless.keys()
@@ -102,48 +135,52 @@ class Auditor:
         )
 
     def _right_and_blank(self) -> Iterator[_Trial]:
-        fill = partial(samples.filled_in, self.assignment)
-        yield _Trial("right answers", fill(self.model), partial(self._rejected, "The model answer"))
-        yield _Trial("blank releases", fill({}), self._blank_problems)
-        for path in samples.other_right_answers(self.course, self.assignment.name):
-            files = {path.name: path.read_bytes()}
-            yield _Trial("right answers", files, partial(self._rejected, path.name, may_skip=True))
+        for who, files in self.right_answers():
+            yield _Trial("right answers", files, partial(self._rejected, who))
+        yield _Trial("blank releases", samples.filled_in(self.assignment, {}), self._blank_problems)
 
     def _known_mistakes(self, cell: str | None) -> Iterator[_Trial]:
-        for mistake in self.catalogue.mistakes:
-            answer = self.model.get(mistake.cell, "")
-            if not answer or not mistake.fits(answer):
-                problem = (
-                    f"Mistake {mistake.name!r}: its edit does not fit the cell {mistake.cell}."
-                )
-                self.audit.failures.append(problem)
-            elif cell in (None, mistake.cell):
-                answers = self.model | {mistake.cell: mistake.apply(answer)}
-                files = samples.filled_in(self.assignment, answers)
-                yield _Trial("known mistakes", files, partial(self._mistake_problems, mistake))
+        self.audit.failures += [
+            f"Mistake {mistake.name!r}: its edit does not fit the cell {mistake.cell}."
+            for mistake in self.catalogue.mistakes
+            if not self._fits(mistake)
+        ]
+        for mistake, files in self.made_mistakes(cell):
+            yield _Trial("known mistakes", files, partial(self._mistake_problems, mistake))
+
+    def _mishaps(self, cell: str | None) -> Iterator[_Trial]:
+        for master in filter(self.assignment.gives_second_chance, self.masters):
+            for slot in master.answers:
+                if slot.grade_id in self.tests_of and cell in (None, slot.grade_id):
+                    for mishap in mishaps(master, slot):
+                        problems = partial(self._mishap_problems, mishap, slot.grade_id)
+                        yield _Trial("mishaps", self._with(slot.grade_id, mishap.source), problems)
 
     def _lost(self, result: Result) -> list[Mark]:
-        return [m for m in result.marks if m.grade_id in self.question_of and m.status != "passed"]
+        tests = self.question_of.keys() - self.broken.keys()
+        return [m for m in result.marks if m.grade_id in tests and m.status != "passed"]
 
-    def _rejected(self, who: str, result: Result, may_skip: bool = False) -> Iterator[str]:
-        yield from (f"{who}: {reason.text}" for reason in result.reasons)
+    def _rejected(self, who: str, result: Result) -> Iterator[str]:
+        yield from self._reasons(who, result)
         for mark in self._lost(result):
-            if not (may_skip and mark.status == "blank" and not mark.points):
+            if not (who != MODEL and mark.status == "blank" and not mark.points):
                 yield f"{who} is right, but was rejected by {_told(mark)}"
 
     def _blank_problems(self, result: Result) -> Iterator[str]:
-        yield from (f"The blank release: {reason.text}" for reason in result.reasons)
+        yield from self._reasons("The blank release", result)
         for mark in result.marks:
             if mark.grade_id in self.question_of and mark.status in ("passed", "partial"):
                 yield f"The blank release earns points in {mark.grade_id}."
 
     def _mistake_problems(self, mistake: Mistake, result: Result) -> Iterator[str]:
         who = f"Mistake {mistake.name!r}"
-        yield from (f"{who}: {reason.text}" for reason in result.reasons)
+        yield from self._reasons(who, result)
         own = [
             mark for mark in self._lost(result) if self.question_of[mark.grade_id] == mistake.cell
         ]
         hinted = [found for mark in own for found in mark.findings if found.hint == mistake.hint]
+        if self.tests_of.get(mistake.cell, set()) & self.broken.keys():
+            return
         if not own:
             yield f"{who} is wrong, but was accepted."
         elif not hinted:
@@ -151,9 +188,25 @@ class Auditor:
         elif _quotes_the_grader(mistake, hinted[0]):
             advice = f"Use its code instead: {_coded(hinted[0])}."
             self.audit.gaps.append(f"{who} relies on the grader's wording. {advice}")
+        yield from self._lost_elsewhere(who, mistake.cell, result)
+
+    def _mishap_problems(self, mishap: Mishap, cell: str, result: Result) -> Iterator[str]:
+        who = f"{mishap.name.capitalize()} in {cell}"
+        yield from self._reasons(who, result)
+        own = self.tests_of[cell] - self.broken.keys()
+        is_tested = own and cell in self.question_of.values()
+        if is_tested and not any(mark.grade_id in own for mark in self._lost(result)):
+            yield f"{who} was accepted."
+        yield from self._lost_elsewhere(who, cell, result)
+
+    def _lost_elsewhere(self, who: str, cell: str, result: Result) -> Iterator[str]:
         for mark in self._lost(result):
-            if mark not in own and mark.points:
+            if mark.points and mark.grade_id not in self.tests_of.get(cell, ()):
                 yield f"{who} also lost points in another question, {_told(mark)}"
+
+    def _reasons(self, who: str, result: Result) -> Iterator[str]:
+        """A test that the model answer does not pass has been reported already."""
+        return (f"{who}: {r.text}" for r in result.reasons if r.text not in self.broken.values())
 
     def _gaps(self) -> Iterator[str]:
         known = Counter(mistake.cell for mistake in self.catalogue.mistakes)

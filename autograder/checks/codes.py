@@ -14,6 +14,7 @@ FindingCode = Literal[
     "raised",
     "not-raised",
     "modified",
+    "printed",
     "stopped",
     "unreadable",
     "value.type",
@@ -52,6 +53,7 @@ FindingCode = Literal[
     "figure.data.scaled",
     "figure.data.order",
     "figure.data.swapped",
+    "second-chance",
     "marker.unclear",
     "marker.broken",
 ]

@@ -69,8 +69,7 @@ def _require_equal(actual: Any, expected: Any, options: Options, where: str) -> 
         for key, item in expected.items():
             _require_equal(actual[key], item, options, f"{where}[{show(key)}]")
     elif isinstance(expected, set):
-        if missing := set(map(label, expected)) - actual:
-            raise Mismatch("value.lacks", f"it lacks {show(sorted(missing))}", *sorted(missing))
+        _same_members(list(actual), list(expected), options)
     elif not isinstance(expected, tuple) and (numbers := as_numbers(expected)) is not None:
         _numbers_equal(np.asarray(actual), numbers, options, where)
     elif isinstance(expected, tuple | list | np.ndarray):
@@ -83,7 +82,11 @@ def _sequences_equal(actual: list[Any], expected: list[Any], options: Options, w
     if not options.any_order:
         for position, (item, wanted) in enumerate(zip(actual, expected, strict=True)):
             _require_equal(item, wanted, options, f"{where}[{position}]")
-        return
+    else:
+        _same_members(actual, expected, options)
+
+
+def _same_members(actual: list[Any], expected: list[Any], options: Options) -> None:
     ordered = replace(options, any_order=False)
     actual = sorted(actual, key=show)
     for wanted in sorted(expected, key=show):
@@ -91,6 +94,8 @@ def _sequences_equal(actual: list[Any], expected: list[Any], options: Options, w
         if (match := next(matches, None)) is None:
             raise Mismatch("value.lacks", f"it lacks {show(wanted)}", label(wanted))
         del actual[match]
+    if actual:
+        raise Mismatch("value.extra", f"it should not have {show(actual[0])}", label(actual[0]))
 
 
 def _frames_equal(actual: Any, expected: Any, options: Options) -> None:

@@ -1,7 +1,7 @@
 """Bringing a student's value into the form of the expected one: a list for an array, and so on."""
 
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,12 @@ import numpy as np
 
 from autograder.checks.codes import FindingCode
 from autograder.checks.showing import kind_of, show
-from autograder.wire.values import is_a
+from autograder.wire.values import class_name, is_a
 
 Shape = tuple[int | None, ...]  # None stands for any length.
+
+_TRUTHS = ("True or False", "truth values")
+_ELEMENTS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Options:
     up_to_sign: bool = False
     any_order: bool = False
     extra_columns: bool = False
+    of_type: type | tuple[type, ...] = ()
+    dtype: type | None = None
     view: Callable[[Any], Any] | None = None
 
 
@@ -71,6 +76,15 @@ def _only_numbers(value: Any) -> bool:
     return isinstance(value, numbers.Number | np.bool_)
 
 
+def wrong_type(classes: Sequence[str], options: Options) -> Mismatch | None:
+    """`classes` is from `classes_of`, since plain data no longer shows its class."""
+    kinds = options.of_type if isinstance(options.of_type, tuple) else (options.of_type,)
+    if not kinds or any(class_name(kind) in classes for kind in kinds):
+        return None
+    wanted, found = " or ".join(map(class_name, kinds)), next(iter(classes), "unknown")
+    return Mismatch("value.type", f"its type is {found}, not {wanted}")
+
+
 def conform(actual: Any, template: Any, options: Options) -> Any:
     """`actual` with the type, shape and labels of `template`. Both are plain data."""
     if is_frame(template):
@@ -80,7 +94,13 @@ def conform(actual: Any, template: Any, options: Options) -> Any:
     if isinstance(template, dict):
         return _mapping(actual, template, options)
     if isinstance(template, set):
-        return set(map(label, _items(actual, len(template))))
+        return _members(actual)
+    if isinstance(actual, set):
+        if not options.any_order:
+            raise Mismatch(
+                "value.type", f"it is a set, which has no order, not {kind_of(template)}"
+            )
+        actual = list(actual)
     if not isinstance(template, tuple) and (numeric := as_numbers(template)) is not None:
         return _array(actual, numeric, options)
     if isinstance(template, tuple | list | np.ndarray):
@@ -116,8 +136,12 @@ def _single(actual: Any, template: Any) -> Any:
 def _array(actual: Any, template: np.ndarray, options: Options) -> Any:
     array = as_numbers(actual)
     if array is None:
-        wanted = "a number" if template.ndim == 0 else f"numbers in shape {template.shape}"
+        one, many = _TRUTHS if template.dtype == bool else ("a number", "numbers")
+        wanted = f"{many} in shape {template.shape}" if template.ndim else one
         raise Mismatch("value.type", f"it is {kind_of(actual)}, not {wanted}")
+    if options.dtype and array.size and _ELEMENTS[array.dtype.kind] is not options.dtype:
+        found, wanted = _ELEMENTS[array.dtype.kind].__name__, options.dtype.__name__
+        raise Mismatch("value.type", f"it holds numbers of type {found}, not {wanted}")
     if template.ndim == 0:
         if array.size != 1 or isinstance(actual, list | tuple):
             raise Mismatch("value.shape", f"it is {kind_of(actual)}, not a single number")
@@ -130,13 +154,26 @@ def _array(actual: Any, template: np.ndarray, options: Options) -> Any:
     return array
 
 
-def _items(actual: Any, length: int) -> list[Any]:
+def _members(actual: Any) -> set[Any]:
+    """A list may stand for a set, if nothing in it occurs twice."""
+    items = _items(actual, None)
+    try:
+        members = set(items)
+    except TypeError:
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not a set") from None
+    if len(members) < len(items):
+        raise Mismatch("value.extra", "some of its items occur twice")
+    return members
+
+
+def _items(actual: Any, length: int | None) -> list[Any]:
     if is_frame(actual):
         actual = actual.iloc[:, 0] if actual.shape[1] == 1 else actual.to_numpy()
     is_array = isinstance(actual, np.ndarray) and actual.ndim > 0
     if not (is_array or is_series(actual) or isinstance(actual, list | tuple | set)):
-        raise Mismatch("value.type", f"it is {kind_of(actual)}, not a sequence of {length} items")
-    if len(actual) != length:
+        wanted = "a set" if length is None else f"a sequence of {length} items"
+        raise Mismatch("value.type", f"it is {kind_of(actual)}, not {wanted}")
+    if length not in (None, len(actual)):
         raise Mismatch("value.shape", f"it has {len(actual)} items, not {length}")
     return list(actual)
 

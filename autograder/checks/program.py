@@ -20,10 +20,13 @@ class Program:
         self._bindings: dict[str, ast.stmt] = {}
         self._imports: dict[str, str] = {}
         self._star_imports: list[str] = []
+        self._functions: set[str] = set()  # Nested ones too.
         for source in [*self.modules.values(), *(source for source, _ in self.cells)]:
             for statement in syntax.statements(source):
                 self._bindings |= dict.fromkeys(syntax.defined_by(statement), statement)
                 self._note_imports(statement)
+                inside = ast.walk(statement)
+                self._functions.update(n.name for n in inside if isinstance(n, ast.FunctionDef))
 
     def _note_imports(self, statement: ast.stmt) -> None:
         for node in ast.walk(statement):
@@ -93,6 +96,14 @@ class Program:
             elif first not in local and first not in self._bindings and not _is_builtin(first):
                 found.update(f"{module}.{name}" for module in self._star_imports)
         return {name for name in found if name.partition(".")[0] not in self.modules}
+
+    def is_function(self, node: ast.AST) -> bool:
+        """Whether it is surely a function in Python, as opposed to data or a library's."""
+        if not isinstance(node, ast.Name):
+            return isinstance(node, ast.Lambda)
+        binding = self._bindings.get(node.id)
+        is_lambda = isinstance(binding, ast.Assign) and isinstance(binding.value, ast.Lambda)
+        return is_lambda or node.id in self._functions or _is_builtin(node.id)
 
     def is_imported(self, node: ast.AST) -> bool:
         return dotted(node).partition(".")[0] in self._imports

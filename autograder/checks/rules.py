@@ -9,17 +9,24 @@ from autograder.checks.program import Program, dotted
 from autograder.checks.verdicts import Failure
 
 _LOOPS = (ast.For, ast.While, ast.comprehension)
-_LOOPS_IN_DISGUISE = ["numpy.vectorize", "numpy.apply_along_axis", "numpy.frompyfunc"]
+_LOOPS_IN_DISGUISE = [
+    *("numpy.vectorize", "numpy.apply_along_axis", "numpy.frompyfunc"),
+    *("functools.reduce", "itertools.starmap", "itertools.accumulate"),
+]
+_LOOPING_METHODS = frozenset({"apply", "applymap", "iterrows", "itertuples"})
+_METHODS_THAT_MAY_LOOP = frozenset({"map", "transform", "agg", "aggregate"})  # If given a function.
+_LOGGING_METHODS = frozenset({"debug", "info", "warning", "warn", "error", "log", "write", "flush"})
+_OBSERVERS = ("time", "timeit", "datetime", "logging", "warnings", "tqdm", "functools.wraps")
 _ALLOCATION = """array asarray ascontiguousarray asfortranarray empty empty_like zeros zeros_like
     ones ones_like full full_like shape size ndim arange ndindex ndenumerate ndarray transpose
     dtype result_type promote_types float32 float64 double int32 int64 typing"""
 _WITH_LOOPS = [
-    *("numba", "typing", "itertools", "math.ceil", "math.floor"),
+    *("numba", "typing", "itertools", "math.ceil", "math.floor", *_OBSERVERS),
     *(f"numpy.{name}" for name in _ALLOCATION.split()),
 ]
 _PLAIN_METHODS = frozenset(
     {"append", "extend", "insert", "tolist", "item", "copy", "astype", "fill", "format"}
-    | {"reshape", "transpose", "ravel", "flatten"}
+    | {"reshape", "transpose", "ravel", "flatten", "total_seconds"}
 )
 _INDIRECTION = frozenset({"eval", "exec", "getattr", "globals", "vars", "__import__"})
 
@@ -28,7 +35,7 @@ ANY_COMPILED = "lambda *found: any(getattr(f, 'nopython_signatures', None) for f
 
 
 def loops_only(program: Program, name: str) -> None:
-    nodes = program.code_of(name)
+    nodes = _at_work(program.code_of(name))
     rule = f"`{name}` may use only loops and arithmetic on numbers"
     if shortcut := next(_shortcuts(program, nodes), None):
         message = f"{rule}, but uses `{shortcut}`."
@@ -43,10 +50,31 @@ def loops_only(program: Program, name: str) -> None:
         raise Failure(message, code="rule.loops-only", about=[name])
 
 
+def _at_work(nodes: list[ast.AST]) -> list[ast.AST]:
+    """Without the statements that only print, log or complain: they compute no part of a result."""
+    aside = {id(inner) for node in nodes if _only_reports(node) for inner in ast.walk(node)}
+    return [node for node in nodes if id(node) not in aside]
+
+
+def _only_reports(node: ast.AST) -> bool:
+    match node:
+        case ast.Assert() | ast.Raise() | ast.Expr(ast.Call(ast.Name("print" | "display"))):
+            is_report = True
+        case ast.Expr(ast.Call(ast.Attribute(_, method))):
+            is_report = method in _LOGGING_METHODS
+        case _:
+            return False
+    return is_report and not any(map(_stores, ast.walk(node)))
+
+
+def _stores(node: ast.AST) -> bool:
+    return isinstance(node, ast.NamedExpr) or (isinstance(node, ast.keyword) and node.arg == "out")
+
+
 def _shortcuts(program: Program, nodes: list[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
-            case ast.MatMult():
+            case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()):
                 yield "@"
             case ast.Call(ast.Attribute(base, method)) if not program.is_imported(base):
                 if method not in _PLAIN_METHODS:
@@ -71,16 +99,28 @@ def _is_slice(node: ast.AST) -> bool:
 
 
 def no_loops(program: Program, name: str) -> None:
-    nodes = program.code_of(name)
+    nodes = _at_work(program.code_of(name))
     hidden = any(_within(found, _LOOPS_IN_DISGUISE) for found in program.references(nodes))
-    if hidden or any(isinstance(node, _LOOPS) or dotted(node) == "map" for node in nodes):
+    if hidden or any(_loops(program, node) for node in nodes):
         raise Failure(
             f"`{name}` must work on whole arrays, but it or a helper loops in Python.",
-            "Comprehensions, `map` and `np.vectorize` are loops too. Let broadcasting do the work.",
+            "Comprehensions, `map`, `apply` and `np.vectorize` are loops too. "
+            "Let operations on whole arrays do the work.",
             "not vectorised",
             code="rule.no-loops",
             about=[name],
         )
+
+
+def _loops(program: Program, node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(_, method), arguments) if method in _METHODS_THAT_MAY_LOOP:
+            return any(map(program.is_function, arguments))
+        case ast.Call(ast.Attribute(_, method)):
+            return method in _LOOPING_METHODS
+        case ast.Call(ast.Name(name)):
+            return name in ("map", "filter")
+    return isinstance(node, _LOOPS)
 
 
 def uses(program: Program, name: str | None, wanted: tuple[str, ...]) -> None:

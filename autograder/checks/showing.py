@@ -35,6 +35,9 @@ class _Brief(reprlib.Repr):
         whole = f"\n({len(frame)} rows, {frame.shape[1]} columns in all)"
         return text if small.shape == frame.shape else text + whole
 
+    def repr_Handle(self, handle: Any, level: int) -> str:
+        return f"<{handle._kind}>"  # Its `repr` would run the student's code.
+
     def repr_Series(self, series: Any, level: int) -> str:
         return self.repr_DataFrame(series.to_frame(""), level).strip(" \n")
 

@@ -1,14 +1,17 @@
 """Slips that look the same in every assignment."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from autograder.checks.compare import choices_of, difference
-from autograder.checks.forms import Options, as_numbers
+from autograder.checks.forms import Options, as_numbers, wrong_type
 from autograder.checks.showing import labelled, show
 from autograder.checks.verdicts import Failure
+from autograder.text import words_by_line
 
 Slip = tuple[str, str]  # A hint, and the slip's name.
 
@@ -16,15 +19,23 @@ PRINTED = (
     "Your function prints its result but does not return it. Use `return`.",
     "printed but not returned",
 )
+RETURNED = ("Your function returns its text but does not `print` it.", "returned but not printed")
 NOT_RETURNED = ("The result is None. Is a `return` missing?", "nothing returned")
 MODIFIED = ("Work on a copy, so that the caller's data stay as they were.", "input modified")
 
 
 def wrong_value(
-    what: str, actual: Any, expected: Any, options: Options, call: str = "", printed: str = ""
+    what: str,
+    actual: Any,
+    expected: Any,
+    options: Options,
+    call: str = "",
+    printed: str = "",
+    classes: Sequence[str] = (),
 ) -> Failure:
     """The failure for a value that differs, with a hint if the difference is a common slip."""
-    mismatch = difference(actual, expected, options)
+    mismatch = wrong_type(classes, options) if classes else None
+    mismatch = mismatch or difference(actual, expected, options)
     assert mismatch
     verdict, lines = ("gave a wrong result", {"called": call}) if call else ("is not right", {})
     details = labelled(**lines, expected=show(expected), got=show(actual))
@@ -34,6 +45,17 @@ def wrong_value(
         slip = _numeric_slip(actual, choices_of(expected)[0], options)
     message = f"{what} {verdict}: {mismatch}.\n{details}"
     return Failure(message, *slip, code=mismatch.code, about=[what, *mismatch.about])
+
+
+def wrong_text(what: str, printed: str, expected: str, call: str, result: Any) -> Failure:
+    """The failure for a call that printed something else. It shows the first line that differs."""
+    lines = zip_longest(*(map(" ".join, words_by_line(text)) for text in (printed, expected)))
+    number, pair = next((n, pair) for n, pair in enumerate(lines, 1) if pair[0] != pair[1])
+    got, wanted = ("nothing" if line is None else show(line) for line in pair)
+    verdict = f"printed something else in line {number}" if printed.strip() else "printed nothing"
+    details = labelled(called=call, expected=wanted, got=got)
+    slip = RETURNED if isinstance(result, str) and not printed.strip() else ("", "")
+    return Failure(f"{what} {verdict}.\n{details}", *slip, code="printed", about=[what])
 
 
 def _numeric_slip(actual: Any, expected: Any, options: Options) -> Slip:

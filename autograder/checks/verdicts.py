@@ -12,6 +12,8 @@ _MAX_DETAILS, _MAX_DETAIL_LENGTH = 20, 200  # A student's code can supply them.
 class Failure(AssertionError):
     """The student's answer is wrong. The message is for the student."""
 
+    seen: object = None  # What a visible check found, by which it may know a common mistake.
+
     def __init__(
         self,
         message: str,
@@ -38,6 +40,15 @@ class Failure(AssertionError):
 
 class NotAttempted(Failure):
     """The answer is missing, or is still the stub."""
+
+
+class PastALimit(Failure):
+    """The student's code was stopped. `cause` is as in "ran for more than 30 seconds"."""
+
+    def __init__(self, who: str, cause: str, details: str = "") -> None:
+        message = f"{who} {cause}, and was stopped.\n{details}".rstrip()
+        super().__init__(message, mistake="past a limit", code="stopped", about=[who])
+        self.cause = cause
 
 
 class Unclear(Exception):

@@ -9,6 +9,7 @@ import click
 
 from autograder.cli import options
 from autograder.errors import UserError
+from autograder.text import counted
 
 _check = click.option("--check", is_flag=True, help="Change nothing; fail if anything is outdated.")
 
@@ -84,14 +85,21 @@ def data(name: str | None) -> None:
 @click.command()
 @options.assignment
 @click.option("--mutations", is_flag=True, help="Also grade small changes to the model answer.")
-@click.option("--cell", help="Try the mistakes and mutations of this answer cell only.")
+@click.option("--cell", help="Try the wrong answers to this answer cell only.")
+@click.option("--visible", is_flag=True, help="Try the visible checks only; list what they miss.")
 @options.jobs
 @options.unconfined
 def audit(
-    name: str | None, mutations: bool, cell: str | None, jobs: int | None, unconfined: bool
+    name: str | None,
+    mutations: bool,
+    cell: str | None,
+    visible: bool,
+    jobs: int | None,
+    unconfined: bool,
 ) -> None:
     """Test the tests on right answers, the blank release and known mistakes."""
     from autograder.authoring.audit import Auditor
+    from autograder.authoring.visible import VisibleChecks
     from autograder.course import Course
     from autograder.course.assignments import load_assignment
     from autograder.grading.pool import LocalGraders
@@ -101,7 +109,11 @@ def audit(
     with closing(LocalGraders(jobs)) as graders:
         for each in course.select(name):
             auditor = Auditor(course, load_assignment(course, each, not unconfined), graders)
-            auditor.try_answers(cell)
+            if not visible:
+                auditor.try_answers(cell)
+                auditor.try_mishaps(cell)
+            if any(master.uses_checks for master in auditor.masters):
+                VisibleChecks(auditor).audit(cell)
             if mutations and not auditor.audit.failures:
                 auditor.try_mutations(cell)
             found = auditor.audit
@@ -110,6 +122,7 @@ def audit(
                 f"{each} {'FAILED' if found.failures or found.survivors else 'passed'} ({counts})"
             )
             kinds = {"failure": found.failures, "survivor": found.survivors, "gap": found.gaps}
+            kinds["not caught visibly"] = found.unseen if visible else []
             for kind, lines in kinds.items():
                 for line in lines:
                     click.echo(textwrap.indent(f"{kind}: {line}", "  "))
@@ -118,4 +131,25 @@ def audit(
         raise UserError(f"The audit failed for {', '.join(failed)}.")
 
 
-COMMANDS = [new, sync, release, data, audit]
+@click.command()
+@options.assignment
+@options.jobs
+@options.unconfined
+def hints(name: str | None, jobs: int | None, unconfined: bool) -> None:
+    """Let the visible checks give the hints of the known mistakes that they catch."""
+    from autograder.authoring.audit import Auditor
+    from autograder.authoring.visible import VisibleChecks
+    from autograder.course import Course
+    from autograder.course.assignments import load_assignment
+    from autograder.grading.pool import LocalGraders
+
+    course = Course.load()
+    with closing(LocalGraders(jobs)) as graders:
+        for each in course.select(name):
+            auditor = Auditor(course, load_assignment(course, each, not unconfined), graders)
+            path, known = VisibleChecks(auditor).write_hints()
+            click.echo(f"Wrote {path.relative_to(course.root)}, for {counted(known, 'mistake')}.")
+    click.echo(f"Students get them with the next: autograder release {name or ''}".rstrip())
+
+
+COMMANDS = [new, sync, release, data, audit, hints]

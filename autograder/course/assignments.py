@@ -38,6 +38,7 @@ def load_assignment(
         readable=tuple(str(course.root / p) for p in course.settings.readable),
         neighbours=neighbours(course, name, masters),
         neighbour_notebooks=neighbour_notebooks(course, name),
+        second_chance=course.settings.second_chance,
         secrets=tuple(map(str, _secrets(course, name))),
         private=tuple(map(str, _private(course, name))),
         execute=course.setting("Execute.enabled", True),

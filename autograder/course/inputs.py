@@ -40,7 +40,7 @@ def class_inputs(course: Course, name: str, masters: list[Master], keep: bool = 
         "reference": reference_files(course, masters),
         "data": source_files(course, name) | datasets.grading_files(course, name, keep)[0],
         "settings": [
-            [vars(course.limits), settings.unconfined, settings.readable],
+            [vars(course.limits), settings.unconfined, settings.readable, settings.second_chance],
             [sorted(course.editable(name)), sorted(neighbours(course, name, masters))],
             list(map(_listing, readable)),
         ],

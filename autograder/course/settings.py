@@ -58,6 +58,11 @@ class Autograder(Configurable):
         config=True
     )
     unconfined = Bool(False, help="Run student code with no confinement.").tag(config=True)
+    second_chance = Bool(
+        None,
+        allow_none=True,
+        help="Retry later tests with a failed answer put right. By default, if they are judged.",
+    ).tag(config=True)
     installed = Bool(False, help="Set by `install`: nbgrader's own commands come here.").tag(
         config=True
     )

@@ -1,10 +1,13 @@
 """Running one rebuilt notebook, and noting how each cell and test went."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from autograder.assignment import Assignment
 from autograder.grading import plain_tests
+from autograder.grading.corrections import Corrections
+from autograder.grading.problems import Problem, problem_of
 from autograder.grading.replies import StepReport, failure, in_words, report_of
 from autograder.grading.vigilance import Vigilance, tools_of
 from autograder.intake.work import Cell, Statement
@@ -28,6 +31,7 @@ class Attempt:
     report: StepReport
     errors: list[tuple[Cell, str]]
     refused: list[str]
+    corrected: list[Problem]
 
 
 @dataclass
@@ -57,6 +61,7 @@ class Execution:
         self.transcript = Transcript(vigilance)
         self._room = MAX_OUTPUT_CHARACTERS
         self._student_began = False
+        self._corrections = Corrections(master)
 
     def run(self, statements: list[Statement]) -> Transcript:
         transcript = self.transcript
@@ -67,13 +72,25 @@ class Execution:
             if (slot := statement.cell.slot) and slot.role == "test":
                 mark, report = self._test(slot, statement)
                 so_far = list(transcript.errors), list(transcript.refused)
-                transcript.attempts[slot] = Attempt(mark, report, *so_far)
+                corrected = list(self._corrections.made)
+                transcript.attempts[slot] = Attempt(mark, report, *so_far, corrected)
                 if self.assignment.stop_early and mark.status != "passed":
                     break
             elif statement.cell.runs:
                 self._code(statement)
+            if self.assignment.corrects and slot and slot.role != "answer":
+                self._correct(after=slot)
         transcript.killed = self.workspace.killed
         return transcript
+
+    def _correct(self, after: Slot) -> None:
+        attempts = self.transcript.attempts.items()
+        passed = {test: attempt.mark.status == "passed" for test, attempt in attempts}
+        for cue in self._corrections.after(after, passed):
+            with suppress(Stopped):
+                self.workspace.run(Step(cue.code, own=False))
+            if self.hidden and cue.action == "put_right":
+                self.hidden.put_right(cue.source, cue.names)
 
     def _code(self, statement: Statement) -> None:
         cell = statement.cell
@@ -90,9 +107,10 @@ class Execution:
         if slot.skipped:
             return plain_tests.undecided(slot, "This test is not run automatically."), StepReport()
         if self.hidden:
-            if preparation := self.hidden.preparation(slot):
-                self._execute(Step(preparation, own=False))
-            mark = self.hidden.run(slot, self.transcript.faults, self.transcript.refused)
+            if slot.preparation:
+                self._execute(Step(slot.preparation, own=False))
+            transcript = self.transcript
+            mark = self.hidden.run(slot, self._printed(slot), transcript.faults, transcript.refused)
             return mark, StepReport()
         normal = self.assignment.baseline.normal(self.master.name, slot.grade_id)
         modules = {n: data for n, data in self.assignment.files.items() if n.endswith(".py")}
@@ -110,6 +128,12 @@ class Execution:
         self._keep(statement.cell, report.outputs)
         return plain_tests.score(slot, report, normal, {name[:-3] for name in modules}), report
 
+    def _printed(self, test: Slot) -> str:
+        """By the answers that `test` is about."""
+        answers = problem_of(self.master)[test].answers
+        kept = (each for cell, each in self.transcript.outputs.items() if cell.slot in answers)
+        return "".join(o["text"] for outputs in kept for o in outputs if o.get("name") == "stdout")
+
     @property
     def _has_baseline(self) -> bool:
         return bool(self.assignment.baseline.tests)
@@ -118,7 +142,8 @@ class Execution:
         try:
             report = report_of(self.workspace.run(step))
         except Stopped as stop:
-            return failure("Stopped", f"The code {stop}.")
+            where = step.stopped_statement
+            return failure("Stopped", f"The code {stop}{where and f', in `{where}`'}.")
         self.transcript.refused += [report.refused] if report.refused else []
         return report
 

@@ -16,7 +16,7 @@ from typing import Any
 from autograder import syntax
 from autograder.assignment import Assignment
 from autograder.checks.program import Program
-from autograder.checks.verdicts import Failure, NotAttempted, Unclear
+from autograder.checks.verdicts import Failure, NotAttempted, PastALimit, Unclear
 from autograder.files import remove_tree, write_files
 from autograder.grading.plain_tests import mark_for, undecided
 from autograder.judging import memo
@@ -48,10 +48,6 @@ def load_reference(assignment: Assignment, modules: set[str], folder: Path) -> P
     return course / "files"
 
 
-def _checks(statement: ast.stmt) -> bool:
-    return not isinstance(statement, syntax.Definition) and "check" in syntax.used_by(statement)
-
-
 class HiddenTests:
     """The hidden regions of one notebook, for one student."""
 
@@ -63,22 +59,18 @@ class HiddenTests:
         self.namespace: dict[str, Any] = {"__name__": "__main__"}
         self.ran: list[tuple[str, bool]] = []
 
-    @staticmethod
-    @cache
-    def preparation(slot: Slot) -> str:
-        """The visible statements of a test cell that define names. Students may rely on those."""
-        kept = [
-            s for s in syntax.statements(slot.visible) if syntax.defined_by(s) and not _checks(s)
-        ]
-        return "\n".join(map(ast.unparse, kept))
+    def put_right(self, model: str, names: frozenset[str]) -> None:
+        """Rules now read the model's definitions of `names`, and its helpers if none clash."""
+        asked = (s for s in syntax.statements(model) if syntax.defined_by(s) & names)
+        self.ran = [(model, False), *self.ran, ("\n".join(map(ast.unparse, asked)), False)]
 
-    def run(self, slot: Slot, faults: dict[Slot, str], refused: list[str]) -> Mark:
+    def run(self, slot: Slot, printed: str, faults: dict[Slot, str], refused: list[str]) -> Mark:
         """Adds to `faults` if the test breaks, and to `refused` what the sandbox was refused."""
         lost: list[tuple[float, AssertionError]] = []
         try:
             if not slot.hidden.strip():
                 raise ValueError("it has no hidden region")
-            self._run(slot, lost, refused)
+            self._run(slot, printed, lost, refused)
             for _, failure in lost:
                 if self._is_the_references(failure):
                     raise failure
@@ -90,11 +82,13 @@ class HiddenTests:
         return _mark(slot, lost)
 
     def _run(
-        self, slot: Slot, lost: list[tuple[float, AssertionError]], refused: list[str]
+        self, slot: Slot, printed: str, lost: list[tuple[float, AssertionError]], refused: list[str]
     ) -> None:
         with self.workspace.questioning() as ask:
             clock = self.workspace.cpu_time
-            session = Session(_failing(ask, refused), clock, self._program, self.data, lost)
+            session = Session(
+                _failing(ask, refused), clock, self._program, self.data, lost, printed
+            )
             try:
                 with judging(session), _cpu_limit():
                     exec(_compiled(slot), self.namespace)
@@ -123,8 +117,7 @@ def _failing(ask: Any, refused: list[str]) -> Any:
         try:
             reply = ask(request)
         except Stopped as stop:
-            message = f"Your code {stop}, and was stopped."
-            raise Failure(message, mistake="past a limit", code="stopped") from None
+            raise PastALimit("Your code", str(stop)) from None
         refused.extend([what] if isinstance(what := reply.get("refused"), str) else [])
         return reply
 

@@ -38,19 +38,23 @@ def model_run(bench: Bench, assignment: Assignment) -> Baseline:
     ]
     notes += [f"In the model run: {refusal(each)}" for each in refused]
     notes += [f"{name} is made by the model answer, so students do not get it." for name in outputs]
-    return Baseline(
+    baseline = Baseline(
         tests,
         lessons={master.name: _lessons(transcript) for master, transcript in transcripts.items()},
         refused=refused,
         outputs=tuple(sorted(outputs)),
         notes=tuple(filter(None, notes)),
     )
+    if any(map(assignment.gives_second_chance, assignment.masters)):
+        for master, test in _needing_own_answer(bench, assignment.with_baseline(baseline)):
+            if not (normal := baseline.normal(master.name, test.grade_id)).fault:
+                tests[master.name][test.grade_id] = replace(normal, needs_own_answer=True)
+    return baseline
 
 
-def _run(bench: Bench, assignment: Assignment) -> dict[Master, Sitting]:
-    works = {
-        master: Work(list(map(_model_cell, master.slots)), []) for master in assignment.masters
-    }
+def _run(bench: Bench, assignment: Assignment, blank: bool = False) -> dict[Master, Sitting]:
+    cell_of = Cell.of if blank else _model_cell
+    works = {master: Work(list(map(cell_of, master.slots)), []) for master in assignment.masters}
     editable = {
         name: data for name, data in assignment.files.items() if name in assignment.editable
     }
@@ -59,6 +63,17 @@ def _run(bench: Bench, assignment: Assignment) -> dict[Master, Sitting]:
         sittings[master] = bench.run(assignment, master, work.statements, files, gather=True)
         files = sittings[master].files
     return sittings
+
+
+def _needing_own_answer(bench: Bench, assignment: Assignment) -> Iterator[tuple[Master, Slot]]:
+    """The tests in which a second chance earns the blank release nothing.
+
+    The others may be about an earlier answer, and would pass on the model's.
+    """
+    for master, sitting in _run(bench, replace(assignment, corrects=True), blank=True).items():
+        for test, attempt in sitting.transcript.attempts.items():
+            if attempt.mark.status not in ("passed", "partial"):
+                yield master, test
 
 
 def _model_cell(slot: Slot) -> Cell:

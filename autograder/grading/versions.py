@@ -6,6 +6,7 @@ from autograder.assignment import Assignment
 from autograder.grading import marking
 from autograder.grading.bench import Bench
 from autograder.grading.plain_tests import undecided
+from autograder.grading.second_chance import give_second_chance
 from autograder.grading.weighing import Weighing
 from autograder.intake.finding import Found
 from autograder.intake.work import Work
@@ -56,6 +57,8 @@ def grade_version(
             last = max(n for n, statement in enumerate(order) if statement.cell.slot in lost)
             again = bench.run(replace(assignment, draw=False), master, order[: last + 1], files)
             _keep_the_better(master, work, weighed, Weighing(assignment, master, again.transcript))
+    if not assignment.stop_early:
+        give_second_chance(bench, weighed, work, files)
     result = marking.result_of(master, work, weighed.marks, [*found.reasons, *weighed.reasons])
     return Version(found, work, result, files if weighed.has_pried else sitting.files)
 
@@ -102,7 +105,7 @@ def _keep_the_better(master: Master, work: Work, weighed: Weighing, again: Weigh
         # A fresh value may be a change of mind, where one made from the first is only a use.
         if twice := min(master.asked[question] & work.given_twice if question else (), default=""):
             text = f"The script sets {twice} twice, and only the first passes {slot.grade_id}."
-            weighed.reasons.append(Reason("guessed_order", text))
+            weighed.doubts[slot] = Reason("guessed_order", text)
             mark = undecided(slot, f"You set `{twice}` more than once. A marker will look.")
         weighed.marks[slot] = mark
 

@@ -1,5 +1,6 @@
 """From how the tests went to marks. What is not the student's fault is never their zero."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -22,12 +23,20 @@ class Weighing:
 
     def __init__(self, assignment: Assignment, master: Master, transcript: Transcript) -> None:
         self.assignment, self.master, self.transcript = assignment, master, transcript
-        self.reasons: list[Reason] = []
+        self.doubts: dict[Slot, Reason] = {}
         self.has_pried = False
         self.marks = {slot: self._weigh(slot, each) for slot, each in transcript.attempts.items()}
         if self.has_pried:  # Any message could carry what was seen.
             self.marks = {slot: replace(mark, findings=()) for slot, mark in self.marks.items()}
-        self._add_reasons_about_the_run()
+
+    @property
+    def reasons(self) -> list[Reason]:
+        return [*self.doubts.values(), *self._reasons_about_the_run()]
+
+    def revise(self, test: Slot, mark: Mark) -> None:
+        """Take the verdict of another run."""
+        self.marks[test] = mark
+        self.doubts.pop(test, None)
 
     def _weigh(self, slot: Slot, attempt: Attempt) -> Mark:
         vigilance = self.transcript.vigilance
@@ -44,13 +53,13 @@ class Weighing:
             return mark
         if doubt := self._doubt(slot, attempt, normal.fault):
             return self._withheld(slot, doubt, None)
-        if mark.status == "unclear":
+        if mark.status == "unclear" and slot.points:
             text = f"{slot.grade_id} needs a marker. {mark.findings[0].message}"
-            self.reasons += [Reason("undecided_test", text)] if slot.points else []
+            self.doubts[slot] = Reason("undecided_test", text)
         return self._explained(slot, mark, attempt)
 
     def _withheld(self, slot: Slot, reason: Reason, earned: Mark | None) -> Mark:
-        self.reasons.append(reason)
+        self.doubts[slot] = reason
         if earned and not earned.score:
             return earned
         if reason.code == "broken_test":
@@ -86,25 +95,26 @@ class Weighing:
         )
         error = next(errors, "")
         if mark.status == "blank" and error and not error.startswith("NotImplementedError"):
-            message = self.transcript.vigilance.censored(f"Your cell stopped with {error}")
+            message = self.transcript.vigilance.censored(_stopped_with(error))
             about = (error.partition(":")[0],)
             finding = Finding(message, mistake="error in the cell", code="raised", about=about)
             return replace(mark, status="failed", findings=(finding,))
         return mark
 
-    def _add_reasons_about_the_run(self) -> None:
+    def _reasons_about_the_run(self) -> Iterator[Reason]:
         transcript = self.transcript
-        if transcript.gave_up:
+        tests = {slot for slot in self.master.graded if slot.role == "test"}
+        if transcript.gave_up and tests - self.marks.keys():
             text = f"Grading gave up after the code was stopped {MAX_STOPS} times."
-            self.reasons.append(Reason("undecided_test", text))
+            yield Reason("undecided_test", text)
         if transcript.killed:
             text = "Its process was killed each time, by its own code or by this machine."
-            self.reasons.append(Reason("killed", text))
+            yield Reason("killed", text)
         if secret := next(filter(self._is_secret, transcript.refused), ""):
             text = f"The student's code reached for {secret}, and was refused."
-            self.reasons.append(Reason("reached_for_secrets", printable(text)))
+            yield Reason("reached_for_secrets", printable(text))
         if any(mark.status in ("failed", "blank") for mark in self.marks.values()):
-            self.reasons += self._missing_modules()[:1]
+            yield from self._missing_modules()[:1]
 
     def _missing_modules(self) -> list[Reason]:
         """What the student had at home, but did not hand in or we lack."""
@@ -115,6 +125,15 @@ class Weighing:
             for error in errors
             if error.startswith("ModuleNotFoundError") and "'solutions" not in error
         ]
+
+
+def _stopped_with(error: str) -> str:
+    kind, _, words = error.partition(": ")
+    return (
+        f"Your cell was stopped. {words}"
+        if kind == "Stopped"
+        else f"Your cell stopped with {error}"
+    )
 
 
 def refusal(refused: str) -> str:

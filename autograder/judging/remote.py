@@ -1,11 +1,12 @@
 """Reaching the student's variables, functions and objects, which stay in the sandbox."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.checks.showing import labelled, show, show_call
-from autograder.checks.verdicts import Failure, stub, undefined_name
+from autograder.checks.verdicts import Failure, PastALimit, stub, undefined_name
 from autograder.judging import session
 from autograder.model import Json
 from autograder.wire import messages, values
@@ -25,10 +26,15 @@ class Reply:
     value: Any
     printed: str = ""
     modified: bool = False
+    classes: tuple[str, ...] = ()  # Those of the value, before it became plain data.
+    arguments: Any = None  # As the call left them, if that was asked for.
 
 
 class Handle:
-    """An object of the student's. Calls, attributes and indexing are carried out over there."""
+    """An object of the student's. Calls, attributes and operators are carried out over there."""
+
+    __array_ufunc__ = None  # So that NumPy leaves `array + handle` to the handle.
+    __hash__ = object.__hash__
 
     # No public attribute of its own, since each would hide one of the student's.
     def __init__(self, address: Json, label: str, kind: str = "object") -> None:
@@ -45,15 +51,86 @@ class Handle:
     def __getitem__(self, key: Any) -> Any:
         return apply("lambda x, key: x[key]", self, key, label=f"{self._label}[{show(key)}]")
 
+    def __setitem__(self, key: Any, item: Any) -> None:
+        label = f"{self._label}[{show(key)}] = {show(item)}"
+        apply("__import__('operator').setitem", self, key, item, label=label)
+
     def __iter__(self) -> Iterator[Any]:
-        items = apply("list", self, label=f"list({self._label})")
-        return iter(items if isinstance(items, list) else [])
+        """One item at a time, since a generator need not end."""
+        label = f"iter({self._label})"
+        iterator = apply("iter", self, label=label)
+        while isinstance(iterator, Handle) and (step := _step(iterator)):
+            yield step[0]
+
+    def __next__(self) -> Any:
+        if step := _step(self):
+            return step[0]
+        raise Failure(
+            f"`{self._label}` has too few items.", code="value.shape", about=[self._label]
+        )
 
     def __deepcopy__(self, memo: Any) -> "Handle":
         return self
 
-    def __repr__(self) -> str:
-        return f"<{self._kind}>"
+
+def _step(iterator: Handle) -> list[Any]:
+    """The next item in a list, which is empty at the end."""
+    take = "lambda items: list(__import__('itertools').islice(items, 1))"
+    step = apply(take, iterator, label=f"next({iterator._label})")
+    return step if isinstance(step, list) else []
+
+
+def _conversion(function: str, result: Any) -> Callable[[Handle], Any]:
+    """Python insists on the type of these results."""
+
+    def convert(handle: Handle) -> Any:
+        value = apply(function, handle, label=(label := f"{function}({handle._label})"))
+        if type(value) is not result or (function == "len" and not 0 <= value <= sys.maxsize):
+            raise _unreadable(label, f"it is {show(value)}")
+        return value
+
+    return convert
+
+
+def _operator(template: str, otherwise: Any = None) -> Callable[..., Any]:
+    """`template` applies it to the handle `{0}`, and to `{1}` if it has two operands."""
+
+    def operate(*operands: Any) -> Any:
+        label = template.format(*map(label_of, operands))
+        if not (session.current().in_scenario or all(isinstance(o, Handle) for o in operands)):
+            # In `result == 8`, an object that agrees with anything must not be asked.
+            if otherwise is None:
+                raise TypeError(f"`{label}` mixes a handle and data, which needs `through=`")
+            return otherwise
+        names = "ab"[: len(operands)]
+        return apply(
+            f"lambda {', '.join(names)}: {template.format(*names)}", *operands, label=label
+        )
+
+    return operate
+
+
+def _add_operators() -> None:
+    arithmetic = {"add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "pow": "**"}
+    arithmetic |= {"floordiv": "//", "mod": "%", "and": "&", "or": "|", "xor": "^"}
+    order = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+    results = {"len": int, "str": str, "repr": str, "bool": bool, "int": int, "float": float}
+    methods = {
+        **{name: _operator(f"{{0}} {sign} {{1}}") for name, sign in (arithmetic | order).items()},
+        **{f"r{name}": _operator(f"{{1}} {sign} {{0}}") for name, sign in arithmetic.items()},
+        **{name: _conversion(name, result) for name, result in results.items()},
+        "eq": _operator("{0} == {1}", otherwise=False),
+        "ne": _operator("{0} != {1}", otherwise=True),
+        "contains": _operator("{1} in {0}"),
+        "neg": _operator("-{0}"),
+        "invert": _operator("~{0}"),
+        "abs": _operator("abs({0})"),
+    }
+    for name, method in methods.items():
+        setattr(Handle, f"__{name}__", method)
+
+
+_add_operators()
 
 
 def named(name: str) -> Handle:
@@ -82,14 +159,30 @@ def invoke(
     label: str = "",
     watch: bool = False,
     figures: bool = False,
+    arguments: bool = False,
 ) -> Reply:
+    """`watch` asks whether the arguments were modified, and `arguments` for their new values."""
     call = values.encode((function, args, kwargs), _address)
-    reply = session.current().ask({"op": "call", "call": call, "watch": watch, "figures": figures})
     name = label or label_of(function)
+    wanted = {"watch": watch, "figures": figures, "arguments": arguments}
+    try:
+        reply = session.current().ask({"op": "call", "call": call} | wanted)
+    except PastALimit as stop:
+        details = "" if label else labelled(called=show_call(name, args, kwargs))
+        raise PastALimit(f"`{name}`", stop.cause, details) from None
     if "value" not in reply:
         raise _failure(reply, name, "" if label else show_call(name, args, kwargs))
-    value = _decoded(reply["value"], label or f"{name}({'…' if args or kwargs else ''})")
-    return Reply(value, _text(reply, "printed"), reply.get("modified") is True)
+    result = label or f"{name}({'…' if args or kwargs else ''})"
+    printed = _text(reply, "printed", messages.MAX_PRINTED)
+    if session.current().in_scenario:
+        print(printed, end="")
+    return Reply(
+        _decoded(reply["value"], result),
+        printed,
+        reply.get("modified") is True,
+        tuple(_text(reply, "classes").split()),
+        _decoded(reply.get("arguments"), f"the arguments of {name}"),
+    )
 
 
 def figures() -> Any:
@@ -120,9 +213,9 @@ def _decoded(tree: Any, label: str) -> Any:
         raise _unreadable(label, str(error)) from None
 
 
-def _text(reply: Json, key: str) -> str:
+def _text(reply: Json, key: str, length: int = 2000) -> str:
     text = reply.get(key)
-    return text[:2000] if isinstance(text, str) else ""
+    return text[:length] if isinstance(text, str) else ""
 
 
 def _failure(reply: Json, name: str, call: str) -> Failure:

@@ -1,8 +1,9 @@
 """The judge's link to the student whose work is being tested."""
 
+import io
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,11 +20,23 @@ class Session:
     data_folder: Path
     # Shares of the current cell lost in `judge.part`. With None, those failures are raised.
     lost: list[tuple[float, AssertionError]] | None = field(default_factory=list)
+    printed: str = ""  # By the current question's answer cells.
     questions: int = 0
+    in_scenario: bool = False
 
     def ask(self, request: Json) -> Json:
         self.questions += 1
         return self.send(request)
+
+    @contextmanager
+    def scenario(self) -> Iterator[io.StringIO]:
+        """For steps that the reference takes too. Gives what they print, on either side."""
+        before, self.in_scenario = self.in_scenario, True
+        try:
+            with redirect_stdout(io.StringIO()) as printed:
+                yield printed
+        finally:
+            self.in_scenario = before
 
 
 _active: list[Session] = []

@@ -7,7 +7,7 @@ import timeit
 from autograder.checks.mistakes import Function
 from autograder.checks.verdicts import Failure, Unclear
 from autograder.judging import remote, session
-from autograder.judging.answers import Case
+from autograder.judging.cases import Case
 from autograder.judging.memo import remembered
 
 _ALLOWANCE = 0.005  # Seconds that a passing batch of calls may take; dwarfs the cost of asking.
@@ -30,7 +30,7 @@ def _speed_up(name: str, baseline: Function, case: Case, times: float) -> float:
     """The ratio of each side's best time, since a busy machine can only add to one."""
 
     def time_baseline() -> float:
-        return float(case.run(baseline, through=_seconds_per_call))
+        return float(case.run(baseline, through=_seconds_per_call).value)
 
     slow = remembered(time_baseline, "seconds", baseline, case.args, case.kwargs)
     calls = math.ceil(_ALLOWANCE * times / slow)

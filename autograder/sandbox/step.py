@@ -1,7 +1,10 @@
 """What the host asks a sandbox to run."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from autograder import syntax
 
 # The methods that `try_comparisons` tries.
 DIFFERENCES = ("__sub__", "__rsub__")
@@ -20,3 +23,11 @@ class Step:
     public: str | None = None  # All that the history may keep of a test with hidden parts.
     tools: Sequence[str] = ()  # Names to describe afterwards. See `guest/tricks.py`.
     try_comparisons: bool = False
+
+    @property
+    def stopped_statement(self) -> str:
+        """The first line of the student's statement that ended the process, if that is known."""
+        if not self.own or self.stop_at is None:
+            return ""
+        rest = syntax.statements(self.source)[self.stop_at :]
+        return ast.unparse(rest[0]).partition("\n")[0][:100] if rest else ""

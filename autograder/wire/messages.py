@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 import msgpack
 
+MAX_PRINTED = 2**16  # Characters, of one call.
 MAX_BYTES = 64 * 2**20
 MAX_ITEMS = 2_000_000
 HEADER = struct.Struct("!I")

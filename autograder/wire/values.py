@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.wire.messages import MAX_BYTES, MAX_ITEMS, WireError, check_size
+from autograder.wire.messages import MAX_BYTES, MAX_ITEMS, WireError, check_size, pack
 
 MAX_DEPTH = 40
 MAX_KEYS = 50_000  # Bounds the cost of keys that were chosen to collide.
@@ -56,9 +56,38 @@ def plain(value: Any) -> Any:
     return decode(encode(value, keep), lambda _, position: kept[position])
 
 
+def snapshot(*values: Any) -> bytes:
+    """Changes whenever the data in `values` do."""
+    return pack(encode(values, id))
+
+
+def data_among(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """The arguments that a call can change in place, or the only one."""
+    data = [
+        a
+        for a in (*args, *kwargs.values())
+        if isinstance(a, abc.Collection) and not isinstance(a, str)
+    ]
+    return data[0] if len(data) == 1 else tuple(data)
+
+
 def is_a(value: Any, module: str, name: str) -> bool:
     """`isinstance` for a library that need not be imported."""
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name, ()))
+
+
+def class_name(kind: type) -> str:
+    """Such as "pandas.DataFrame", or "Bag" for a class of a notebook's or the reference's."""
+    package = str(kind.__module__).partition(".")[0]
+    is_bare = package in ("builtins", "__main__", "solutions")
+    return kind.__name__ if is_bare else f"{package}.{kind.__name__}"
+
+
+def classes_of(value: Any) -> list[str]:
+    """The names of its class and its bases. NumPy's numbers count as Python's too."""
+    kinds = [*type(value).__mro__, *([type(value.item())] if isinstance(value, np.generic) else [])]
+    # To Python a bool is an int, but a task that asks for one does not want the other.
+    return [class_name(kind) for kind in kinds if not (kind is int and bool in kinds)]
 
 
 def _check_depth(depth: int) -> None:

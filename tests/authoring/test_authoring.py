@@ -57,7 +57,11 @@ def test_a_faulty_source_is_refused_and_the_old_release_stays(judged_course, fau
 
 def test_a_sound_assignment_passes_the_audit_and_is_told_its_gaps(judged_course):
     printed = judged_course.autograder("audit", "--mutations")
-    assert "caught: 6" in printed and "gap: total has 0 of 2 known mistakes" in printed
+    assert (
+        "caught: 6" in printed
+        and "mishaps: 12" in printed
+        and "gap: total has 0 of 2 known mistakes" in printed
+    )
 
 
 def test_the_audit_finds_each_kind_of_fault(judged_course):
@@ -79,6 +83,12 @@ MORE = [
         "'stale': its edit does not fit",
     ):
         assert fault in printed
+
+
+def test_the_audit_reports_a_broken_test_once(judged_course):
+    judged_course.write({"solutions/ps1.py": REFERENCE.replace("sum(values)", "sum(vals)")})
+    printed = judged_course.autograder("audit", fails=True)
+    assert printed.count("failure:") == printed.count("total_test broke") == 1
 
 
 def test_mutations_find_a_weak_test_in_a_plain_course(plain_course):

@@ -59,7 +59,8 @@ FAILURES = {
     "raised": ("judge.call('fails')", ("fails", "IndexError", "list index out of range")),
     "not-raised": ("judge.raises('same', KeyError, 1)", ("same", "KeyError")),
     "modified": ("judge.function('empties', lambda x: None, [[1]])", ("empties",)),
-    "stopped": ("judge.call('quits')", ()),
+    "stopped": ("judge.call('quits')", ("quits",)),
+    "printed": ("judge.function('nothing', lambda: print(1), [()])", ("nothing",)),
     "unreadable": ("judge.call('nest')", ("nest",)),
     "value.type": ("judge.variable('heights', 'text')", ("heights",)),
     "value.shape": ("judge.array(judge.value('heights'), (2,), 'it')", ("it",)),
@@ -135,7 +136,7 @@ def finding_of(tmp_path_factory):
     return {region: mark.findings[0] for region, mark in zip(REGIONS, marks, strict=True)}
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", [code for code in CODES if code != "second-chance"])
 def test_a_failure_has_its_code_and_says_what_it_is_about(finding_of, code):
     check, about = FAILURES[code]
     assert (finding_of[check].code, finding_of[check].about) == (code, about)

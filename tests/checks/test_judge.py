@@ -42,13 +42,13 @@ HIDDEN = {
 # What each student writes, the scores that they do not get in full, and what they are told.
 STUDENTS = {
     "median": ({"centre": "def centre(x):\n    return x - np.median(x)"}, {"centre": 0}, "Not the median."),
-    "trivial": ({"centre": "def centre(x):\n    return 0 * x"}, {"centre": 0, "spread": 0}, "centre([1., 5., 2.])"),
+    "trivial": ({"centre": "def centre(x):\n    return 0 * x"}, {"centre": 0}, "centre([1., 5., 2.])"),
     "in_place": ({"centre": "def centre(x):\n    x -= x.mean()\n    return x", "spread": "spread = lambda x: abs(x - x.mean()).max()"}, {"centre": 0}, "modified its input"),
     "prints": ({"spread": "def spread(x):\n    print(abs(centre(x)).max())"}, {"spread": 0}, "does not return it"),
     "misspelt": ({"spread": "def Spread(x):\n    return 1"}, {"spread": 0}, "You defined `Spread`"),
     "raises": ({"spread": "def spread(x):\n    return x[99]"}, {"spread": 0}, "return x[99]"),
     "follows": ({"first": "shifted = DATA - 1"}, {"first": 0}, "its entry [0] is 0.0, not 2.0"),
-    "zeros": ({"first": "shifted = 0 * DATA"}, {"first": 0, "second": 0}, "`doubled` is not right"),
+    "zeros": ({"first": "shifted = 0 * DATA"}, {"first": 0}, "put right, and passed"),
     "cell_error": ({"second": "doubled = 2 * shfted"}, {"second": 0}, "Your cell stopped with NameError"),
     "no_label": ({"picture": "plt.plot(DATA); plt.savefig('a.png'); plt.close()"}, {"picture": 3}, "no label"),
     "no_figure": ({"picture": "pass"}, {"picture": 0}, "No figure"),

@@ -21,6 +21,12 @@ def program(*cells, **modules):
         [LOOP.format("sum(x * b[j] for j, x in np.ndenumerate(a[i]))")],
         [LOOP.format("a[i]").replace("zeros(len(a))", "full_like(a, 0)")],
         ["import math", LOOP.format("a[math.ceil(i / 4)]")],
+        [
+            "from time import perf_counter",
+            LOOP.format("a[i]; print(perf_counter(), c.round(), a @ b)"),
+        ],
+        ["import logging\nlog = logging.getLogger()", LOOP.format("a[i]; log.info('%s', c.max())")],
+        [LOOP.format("a[i]; assert np.isfinite(c).all()")],
         ["def g(x, y):\n    return x * y", LOOP.format("g(a[i], b[i])")],
         ["def f(a, b):\n    return a @ b", LOOP.format("a[i]")],
         ["a = np.random.rand(3) @ np.eye(3)", LOOP.format("a[i]"), "%timeit np.dot(a, a)"],
@@ -39,6 +45,8 @@ def test_loops_are_accepted(cells):
         ([LOOP.format("sum(a[i] * b)")], "whole rows"),
         (["from numpy import inner as g", LOOP.format("g(a[i], b)")], "numpy.inner"),
         (["from numpy import *", LOOP.format("dot(a[i], b)")], "numpy.dot"),
+        ([LOOP.format("0; print(np.dot(a, b, out=c))")], "numpy.dot"),
+        ([LOOP.format("0; print(c := a @ b)")], "`@`"),
         (["g = np.dot", LOOP.format("g(a[i], b)")], "numpy.dot"),
         (["def h(x, y):\n    return x @ y", "g = lambda *v: h(*v)", LOOP.format("g(a, b)")], "`@`"),
         (["from mine import g", LOOP.format("g(a, b)")], "numpy.einsum"),
@@ -53,10 +61,26 @@ def test_shortcuts_are_found_in_helpers_too(cells, shortcut):
     assert shortcut in str(failure.value)
 
 
-@pytest.mark.parametrize("body", ["[x for x in a]", "np.vectorize(abs)(a)", "list(map(abs, a))"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[x for x in a]",
+        "np.vectorize(abs)(a)",
+        "list(map(abs, a))",
+        "a.apply(g)",
+        "a.map(str)",
+        "a.transform(lambda x: x)",
+        "a.map(f)",
+    ],
+)
 def test_loops_in_disguise(body):
     with pytest.raises(Failure, match="loops in Python"):
         rules.no_loops(program(f"def f(a):\n    return {body}"), "f")
+
+
+@pytest.mark.parametrize("body", ["a.map({1: 2})", "a.map(table)", "a.transform('sum')"])
+def test_a_lookup_is_no_loop(body):
+    rules.no_loops(program("table = {}", f"def f(a):\n    return {body}"), "f")
 
 
 def test_a_function_imported_under_the_asked_name_is_the_library_function():

@@ -23,8 +23,8 @@ class _Printed(io.StringIO):
     """Keeps only the start of what is written."""
 
     def write(self, text: str) -> int:
-        if self.tell() < 2000:
-            super().write(text[:2000])
+        if self.tell() < messages.MAX_PRINTED:
+            super().write(text[: messages.MAX_PRINTED])
         return len(text)
 
 
@@ -52,7 +52,7 @@ class Agent:
 
     def call(self, request: Json) -> Json:
         function, args, kwargs = values.decode(request["call"], self._resolve)
-        before = _snapshot(args, kwargs) if request["watch"] else None
+        before = values.snapshot(args, kwargs) if request["watch"] else None
         start, printed = capture.mark(), _Printed()
         try:
             with redirect_stdout(printed), redirect_stderr(_Printed()):
@@ -61,10 +61,13 @@ class Agent:
                 result = capture.described(start)
         finally:
             capture.forget(start)  # What a call draws is not among the student's own figures.
+        arguments = values.data_among(args, kwargs) if request["arguments"] else None
         return {
             "value": values.encode(result, self._keep),
             "printed": printed.getvalue(),
-            "modified": before is not None and before != _snapshot(args, kwargs),
+            "modified": before is not None and before != values.snapshot(args, kwargs),
+            "classes": " ".join(values.classes_of(result)),
+            "arguments": values.encode(arguments, self._keep),
         }
 
     def figures(self, request: Json) -> Json:
@@ -88,7 +91,3 @@ class Agent:
     def _similar(self, name: str) -> list[str]:
         known = {n.lower(): n for n in self.namespace if isinstance(n, str) and n[:1] != "_"}
         return [known[n] for n in difflib.get_close_matches(name.lower(), known, 3, cutoff=0.8)]
-
-
-def _snapshot(*arguments: Any) -> bytes:
-    return messages.pack(values.encode(arguments, id))
