@@ -16,7 +16,7 @@ from autograder.model import Json
 from autograder.text import squeezed
 
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
-_SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
+SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
 SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
 # By its text, so that a slip in one hidden region cannot send them all into the sandbox.
 _JUDGE = re.compile(
@@ -155,7 +155,7 @@ class Slot:
             return ""
         regions = "".join(text for _, text in SOLUTION.findall(self.source))
         model = (regions or self.source) if self.role == "answer" else ""
-        return model + "".join(_SCHEME.findall(self.source))
+        return model + "".join(SCHEME.findall(self.source))
 
     @cached_property
     def defines(self) -> frozenset[str]:
@@ -184,21 +184,33 @@ class Master:
         return next(filter(None, map(_headings, self.release["cells"])), [self.name])[0]
 
     def title_of(self, grade_id: str) -> str:
-        """The released heading above a graded cell, with the cell's id where that is not enough."""
-        heading = self._heading_above.get(grade_id)
-        is_shared = list(self._heading_above.values()).count(heading or "") > 1
-        return f"{heading}: `{grade_id}`" if is_shared else heading or f"`{grade_id}`"
+        """What people call a cell: the released heading above it, and more where that is shared."""
+        return self._titles.get(grade_id, "A question that is no longer asked")
 
     @cached_property
-    def _heading_above(self) -> dict[str, str]:
+    def _titles(self) -> dict[str, str]:
         above, heading = {}, ""
-        for cell in self.release["cells"]:
-            grading = grading_of(cell)
-            if not grading.get("solution"):
-                heading = [heading, *_headings(cell)][-1]
-            if (grading.get("grade") or grading.get("task")) and heading not in ("", self.title):
-                above[grading["grade_id"]] = heading
-        return above
+        for slot in self.slots:
+            if slot.role != "answer" and slot.is_released:
+                heading = [heading, *_headings(slot.released)][-1]
+            above[slot] = "" if heading == self.title else heading
+        titles = {slot.grade_id: above[slot] or self.title for slot in self.slots if slot.grade_id}
+        for number, slot in enumerate(self.graded, start=1):
+            heading, label = above[slot], self._label(slot)
+            beside = [other for other in self.graded if above[other] == heading]
+            is_telling = label and list(map(self._label, beside)).count(label) == 1
+            if not heading:
+                titles[slot.grade_id] = f"Question {number}" + f": {label}" * bool(label)
+            elif len(beside) > 1:
+                more = f": {label}" if is_telling else f", part {beside.index(slot) + 1}"
+                titles[slot.grade_id] = heading + more
+        return titles
+
+    def _label(self, slot: Slot) -> str:
+        if slot.role == "answer" and slot.kind != "code":
+            return "written answer"
+        names = self.asked.get(self.question_of.get(slot) or slot, ())
+        return ", ".join(f"`{name}`" for name in sorted(names)) if len(names) <= 2 else ""
 
     @cached_property
     def asked(self) -> dict[Slot, frozenset[str]]:
@@ -280,7 +292,7 @@ def _identity(cell: Json) -> str:
 def _unreleased(cell: Json) -> Json:
     """Stands in for a cell that was added after the release. It must hold nothing secret."""
     is_answer = grading_of(cell).get("solution")
-    return cell | {"source": "" if is_answer else _SCHEME.sub("", HIDDEN.sub("", cell["source"]))}
+    return cell | {"source": "" if is_answer else SCHEME.sub("", HIDDEN.sub("", cell["source"]))}
 
 
 def _mentioned(source: str) -> set[str]:

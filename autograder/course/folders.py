@@ -133,9 +133,14 @@ class Course:
         names = _fillers(self.folder("source", _BLANK))
         return [name for name in names if any(self.folder("source", name).glob("*.ipynb"))]
 
-    def students(self, assignment: str, step: str = "submitted") -> list[str]:
+    def students(
+        self, assignment: str, step: str = "submitted", only: str | None = None
+    ) -> list[str]:
         """Those with a folder for `assignment`, less the ones that the course excludes."""
-        found = _fillers(self.folder(step, assignment, _BLANK))
+        if only is None:
+            found = _fillers(self.folder(step, assignment, _BLANK))
+        else:
+            found = [only] if self.folder(step, assignment, only).is_dir() else []
         return [student for student in found if student not in self.excluded]
 
     @property

@@ -22,6 +22,7 @@ Inputs = dict[str, str]
 _CALLED = {
     "version": "the autograder's version",
     "work": "the work handed in",
+    "choice": "the choice of version",
     "time": "the time of handing in",
     "tests": "the source notebook",
     "reference": "the reference",
@@ -55,6 +56,10 @@ def own_inputs(submission: Submission, time: datetime | None) -> Inputs:
         "time": [str(time), [submission.files.get(name) for name in ENVELOPE]],
     }
     return {part: digest(content)[:16] for part, content in parts.items()}
+
+
+def choice_inputs(set_aside: list[str]) -> Inputs:
+    return {"choice": digest(set_aside)[:16]} if set_aside else {}
 
 
 def changes(then: Inputs, now: Inputs) -> list[str]:

@@ -3,11 +3,13 @@
 import stat
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from autograder.course.folders import Course
 from autograder.errors import UserError
-from autograder.files import LITTER, walk
+from autograder.files import ENVELOPE, LITTER, walk
+from autograder.intake.finding import may_hold_answers
 from autograder.model import Files, Submission
 from autograder.reasons import Reason
 from autograder.text import printable
@@ -15,6 +17,7 @@ from autograder.times import submitted_at
 
 MAX_MB = 200
 MAX_FILES = 2000
+_NOT_DOCUMENTS = ("*.ipynb", "*.py", "requirements.txt", "INSTRUCTIONS.txt")
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,12 @@ class HandIn:
     filed_under: str = ""  # The assignment or group whose folder it is.
 
 
-def hand_ins(course: Course, assignment: str) -> list[HandIn]:
+def hand_ins(course: Course, assignment: str, only: str | None = None) -> list[HandIn]:
     """Each student's work: in the assignment's own folder, else the group's, else a sibling's."""
     found: list[HandIn] = []
 
     def handed_in(name: str, optional: bool) -> list[HandIn]:
-        students = course.students(name)
+        students = course.students(name, only=only)
         return [HandIn(s, course.folder("submitted", name, s), optional, name) for s in students]
 
     if group := course.group_of(assignment):
@@ -39,6 +42,14 @@ def hand_ins(course: Course, assignment: str) -> list[HandIn]:
         found += handed_in(group.name, assignment in group.best_of)
     preferred = {each.student: each for each in found + handed_in(assignment, False)}
     return [preferred[student] for student in sorted(preferred)]
+
+
+def documents(course: Course, assignment: str, hand_in: HandIn) -> list[str]:
+    """The names of the student's own files, beside their code, that may hold answers."""
+    given = course.folder("source", assignment)
+    paths = walk(hand_in.folder, [*course.ignored, *LITTER, *ENVELOPE, *_NOT_DOCUMENTS])
+    names = (path.relative_to(hand_in.folder).as_posix() for path in islice(paths, MAX_FILES))
+    return [name for name in names if may_hold_answers({name: b""}) and not (given / name).exists()]
 
 
 def read_submission(course: Course, hand_in: HandIn) -> Submission:

@@ -9,16 +9,12 @@ from functools import cached_property
 
 from autograder.course.assignments import (
     has_autotests,
-    neighbour_notebooks,
-    neighbours,
-    source_files,
 )
 from autograder.course.submissions import HandIn, read_submission, read_with_time
 from autograder.gradebook.dossier import Dossier, Record
 from autograder.gradebook.forms import Form
 from autograder.gradebook.present import Present
 from autograder.intake.digests import work_digests
-from autograder.intake.finding import find_work, own_files
 from autograder.model import Files, Json, Mark, NotebookResult, Result, Wordings
 from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.text import squeezed
@@ -93,7 +89,7 @@ class _SavedCopy:
 
     def inputs(self, form: Form) -> dict[str, str]:
         """Those of today, less any that the saved notebooks show to have been different."""
-        if (hand_in := self.present.hand_ins.get(self.student)) is None:
+        if (hand_in := self.present.hand_in(self.student)) is None:
             return {}
         inputs, time = (
             self.present.inputs(self.student),
@@ -109,19 +105,12 @@ class _SavedCopy:
 
     @cached_property
     def _handed_in(self) -> Digests:
-        hand_in = self.present.hand_ins.get(self.student)
+        hand_in = self.present.hand_in(self.student)
         return self._digests(read_submission(self.present.course, hand_in).files if hand_in else {})
 
     def _digests(self, files: Files, only_answered: bool = False) -> Digests:
         """A copy of ours with no answers may stand in for work that could not be read."""
-        course, name, masters = self.present.course, self.present.name, self.present.masters
-        own, others = (
-            own_files(files, source_files(course, name), neighbour_notebooks(course, name)),
-            neighbours(course, name, masters),
-        )
-        finds = {
-            master: find_work(master, own, masters, others, self.wordings) for master in masters
-        }
+        own, finds = self.present.find(files, self.wordings)
         return {
             master.name: work_digests(master, found, own)
             for master, found in finds.items()

@@ -4,25 +4,23 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cache, partial
-
-from sqlalchemy.orm import Session
 
 from autograder.baseline import Baseline
 from autograder.course import Course
 from autograder.course.assignments import released_notebooks
 from autograder.course.settings import Group
-from autograder.errors import UserError
-from autograder.gradebook import cells
+from autograder.gradebook import cells, plans, versions
+from autograder.gradebook.access import Access
 from autograder.gradebook.cabinet import Cabinet
+from autograder.gradebook.changes import Change, read_changes
+from autograder.gradebook.clerk import Clerk
 from autograder.gradebook.connection import Database
-from autograder.gradebook.dossier import Choice, Decision, Record
+from autograder.gradebook.desk import Desk
+from autograder.gradebook.dossier import Choice, Decision, Record, utc_now
 from autograder.gradebook.finality import is_up_to_date, standing
 from autograder.gradebook.forms import Forms, key_of, read_layout
 from autograder.gradebook.history import History, read_history, renamed, write_history
-from autograder.gradebook.noticing import UNNAMED, notice
 from autograder.gradebook.orm import api
-from autograder.gradebook.penalties import LateRule
 from autograder.gradebook.people import (
     Enrolment,
     hand_over,
@@ -30,7 +28,7 @@ from autograder.gradebook.people import (
     read_people,
     write_people,
 )
-from autograder.gradebook.present import Present
+from autograder.gradebook.pile import indexed_students
 from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
 from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.intake.wordings import with_released
@@ -56,8 +54,7 @@ class Gradebook:
     """For one command or request: it remembers the files that it has read."""
 
     def __init__(self, course: Course, database: Database) -> None:
-        self.course, self._database, self._rule = course, database, LateRule(course)
-        self._present = cache(partial(Present, course))
+        self.course, self._clerk, self.access = course, Clerk(course, database), Access(database)
 
     # These write nothing.
 
@@ -65,6 +62,33 @@ class Gradebook:
         """Every student of the course, in order of id, whether or not they handed anything in."""
         group = self.course.group_of(name)
         return self._standings(group.best_of if group and name in group.best_of else [name])[name]
+
+    def standing(self, name: str, student: str) -> Standing:
+        cabinet = self._clerk.noticed(self._clerk.present(name), [student])
+        person = self.people().get(student, Enrolment())
+        return standing(cabinet[student], person.name, cabinet.context)
+
+    def masters(self, name: str) -> list[Master]:
+        return self._clerk.present(name).masters
+
+    def desks(self, name: str) -> list[Desk]:
+        """One for each graded cell, in the order of the pages."""
+        return [Desk(self._clerk, name, m, slot) for m in self.masters(name) for slot in m.graded]
+
+    def changes(self, name: str, most: int, **wanted: object) -> list[Change]:
+        """Newest first. `wanted` may narrow them by `who`, `student`, `at` or `before`."""
+        with self._clerk.database.reading() as db:
+            return read_changes(db, name, most, **wanted)
+
+    def versions(self, name: str, student: str) -> dict[str, Choice]:
+        """For each file that competes with another, the choice that would make it count."""
+        cabinet = self._clerk.noticed(self._clerk.present(name), [student])
+        return versions.choices(cabinet.context, student)
+
+    def set_aside(self, name: str) -> dict[str, dict[str, list[str]]]:
+        """The files that are not to be graded, by student and by the digest of their work."""
+        dossiers = self._clerk.noticed(self._clerk.present(name), adopt=False).dossiers
+        return {student: dossier.set_aside for student, dossier in dossiers.items()}
 
     def group_standings(self, group: Group) -> dict[str, GroupStanding]:
         tables = self._standings(group.members)
@@ -77,19 +101,19 @@ class Gradebook:
 
     def decisions(self, name: str) -> dict[str, list[Decision]]:
         """All that people have decided, oldest first, by student."""
-        dossiers = self._noticed(self._present(name)).dossiers
+        dossiers = self._clerk.noticed(self._clerk.present(name)).dossiers
         return {student: dossier.decisions for student, dossier in dossiers.items()}
 
     def results(self, name: str) -> tuple[dict[str, Result], set[str]]:
         """The stored results by student, and the students whom grading again would not help."""
-        cabinet = self._noticed(self._present(name))
+        cabinet = self._clerk.noticed(self._clerk.present(name))
         records = {s: each.record for s, each in cabinet.dossiers.items() if each.record}
         current = {s for s in records if is_up_to_date(cabinet[s], cabinet.context)}
         return {student: record.result for student, record in records.items()}, current
 
     def automatic_scores(self, name: str) -> dict[str, dict[str, float | None]]:
         """As nbgrader's tables hold them, whoever put them there. By student, then `key_of`."""
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             forms = Forms(db, read_layout(db, name), None, lock=False).read
         return {
             student: {key: line.auto for key, line in form.lines.items() if line.points is not None}
@@ -97,48 +121,50 @@ class Gradebook:
         }
 
     def people(self) -> dict[str, Enrolment]:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             return read_people(db)
 
     def deadline(self, name: str) -> datetime | None:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             return read_layout(db, name).due
 
     def extensions(self, name: str) -> dict[str, timedelta]:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             return read_extensions(db, name)
 
     def receipts(self, folder: str) -> dict[str, Receipt]:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             return read_receipts(db, folder)
 
     def history(self, name: str) -> History:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             return read_history(db, name)
 
     def on_show(self, notebook_id: str) -> dict[str, str]:
         """The basis of each mark on the formgrader page with this id."""
         name, student = self._owner(notebook_id)
-        dossier = self._noticed(self._present(name), [student])[student]
+        dossier = self._clerk.noticed(self._clerk.present(name), [student])[student]
         return {key: dossier.basis_of(key, line.points) for key, line in dossier.form.lines.items()}
 
     # These write.
 
     def upgrade(self) -> None:
         """Create the gradebook, or bring it to today's format. Any write does that first."""
-        with self._database.writing():
+        with self._clerk.database.writing():
             pass
 
     def catch_up(self, name: str) -> None:
         """Store what people have changed, and bring nbgrader's tables into line."""
         self.upgrade()
-        cabinet = self._noticed(present := self._present(name))
-        behind = [
-            student for student, each in cabinet.dossiers.items() if not cabinet.is_saved(each)
-        ]
-        for start in range(0, len(behind), _BATCH):
-            with self._changing(present, behind[start : start + _BATCH]):
-                pass
+        self._store_changes(name, None)
+
+    def take_in(self, name: str) -> None:
+        """Put on the pile what stock nbgrader has graded. It costs little if there is none."""
+        with self._clerk.database.reading() as db:
+            is_known = bool(read_layout(db, name).id)
+            new = set(self.course.students(name, "autograded")) - indexed_students(db, name)
+        if is_known and new and self.masters(name):
+            self._store_changes(name, sorted(new))
 
     def remember_release(self, name: str) -> None:
         """Call it before a release is replaced, since students may hold the old wording."""
@@ -164,12 +190,14 @@ class Gradebook:
             for master in masters
             for slot in dict.fromkeys(master.answers + master.graded)
         }
-        with self._database.writing() as db:
+        with self._clerk.database.writing() as db:
             layout, before = read_layout(db, name), read_history(db, name)
             is_same = layout.shape == wanted and layout.notebooks.keys() == {
                 m.name for m in masters
             }
-            cabinet = self._open(db, self._present(name), () if is_same else None, adopt=False)
+            cabinet = self._clerk.open(
+                db, self._clerk.present(name), () if is_same else None, adopt=False
+            )
             cells.replace_cells(db, cells.assignment_row(db, self.course, name), recorded)
             if (after := before.followed_by(masters)) != before:
                 write_history(db, name, after)
@@ -182,18 +210,21 @@ class Gradebook:
     def record(self, name: str, batch: list[Graded]) -> None:
         """Results, with all that follows from them, in one commit."""
         by_student = {graded.record.result.student: graded for graded in batch}
-        present = self._present(name)
-        with self._changing(present, by_student, adopt=False) as cabinet:
+        present = self._clerk.present(name)
+        with self._clerk.changing(present, by_student, adopt=False) as cabinet:
             for student, graded in by_student.items():
                 present.forget(student)
                 cabinet[student].replace_record(graded.record)
                 cabinet[student].form.timestamp = graded.timestamp
 
-    def decide(self, name: str, choices: dict[str, list[Choice]], who: str) -> None:
-        with self._changing(self._present(name), choices) as cabinet:
+    def decide(self, name: str, choices: dict[str, list[Choice]], who: str) -> datetime:
+        """They make one change, whose time is returned."""
+        with self._clerk.changing(self._clerk.present(name), choices) as cabinet:
+            at = utc_now()
             for student, made in choices.items():
                 for choice in made:
-                    cabinet[student].decide(choice, who)
+                    cabinet[student].decide(choice, who, at)
+        return at
 
     def credit(self, notebook_id: str, who: str, shown: dict[str, str]) -> None:
         """Store, under a marker's name, what they have just saved on a formgrader page.
@@ -201,45 +232,54 @@ class Gradebook:
         `shown` is what `on_show` gave as the page was drawn, perhaps before a regrade.
         """
         name, student = self._owner(notebook_id)
-        with self._changing(self._present(name), [student], who) as cabinet:
+        with self._clerk.changing(self._clerk.present(name), [student], who) as cabinet:
             cabinet[student].rebase_marks(shown)
 
     def set_deadline(self, name: str, due: datetime, extensions: dict[str, timedelta]) -> None:
         self.catch_up(name)
         if extensions or due != self.deadline(name):
-            with self._changing(self._present(name), None, adopt=False) as cabinet:
+            with self._clerk.changing(self._clerk.present(name), None, adopt=False) as cabinet:
                 cells.assignment_row(cabinet.db, self.course, name).duedate = due
                 cabinet.read_layout_again()
                 for student, extension in extensions.items():
                     cabinet[student].form.extension = extension or None
 
     def save_people(self, people: dict[str, Enrolment]) -> None:
-        with self._database.writing() as db:
+        with self._clerk.database.writing() as db:
             write_people(db, people)
 
     def hand_over(self, students: dict[str, str]) -> None:
         """`students` are by their stand-ins, whose folders must have become theirs."""
-        with self._database.writing() as db:
+        with self._clerk.database.writing() as db:
             hand_over(db, students)
-        self._present.cache_clear()
+        self._clerk.present.cache_clear()
 
     def save_receipts(self, folder: str, receipts: dict[str, Receipt]) -> None:
-        with self._database.writing() as db:
+        with self._clerk.database.writing() as db:
             write_receipts(db, folder, receipts)
 
     @contextmanager
     def _editing_history(self, name: str) -> Iterator[History]:
-        with self._database.writing() as db:
+        with self._clerk.database.writing() as db:
             yield (history := read_history(db, name))
             write_history(db, name, history)
 
+    def _store_changes(self, name: str, students: list[str] | None) -> None:
+        cabinet = self._clerk.noticed(present := self._clerk.present(name), students)
+        behind = [
+            student for student, each in cabinet.dossiers.items() if not cabinet.is_saved(each)
+        ]
+        for start in range(0, len(behind), _BATCH):
+            with self._clerk.changing(present, behind[start : start + _BATCH]):
+                pass
+
     def _owner(self, notebook_id: str) -> tuple[str, str]:
-        with self._database.reading() as db:
+        with self._clerk.database.reading() as db:
             submission = db.get_one(api.SubmittedNotebook, notebook_id).assignment
             return submission.assignment.name, submission.student_id
 
     def _standings(self, names: Collection[str]) -> dict[str, dict[str, Standing]]:
-        cabinets = {name: self._noticed(self._present(name)) for name in names}
+        cabinets = {name: self._clerk.noticed(self._clerk.present(name)) for name in names}
         people = self.people()
         everyone = set(people).union(*(c.context.present.hand_ins for c in cabinets.values()))
         tables = {
@@ -255,41 +295,6 @@ class Gradebook:
             _note_choices([tables[name] for name in group.best_of if name in tables])
         return tables
 
-    def _noticed(self, present: Present, students: list[str] | None = None) -> Cabinet:
-        """The files are read after the transaction, which would keep markers waiting."""
-        with self._database.reading() as db:
-            cabinet = Cabinet(db, present, self._rule, students)
-        for dossier in cabinet.dossiers.values():
-            notice(dossier, cabinet.context)
-        return cabinet
-
-    @contextmanager
-    def _changing(
-        self,
-        present: Present,
-        students: Collection[str] | None,
-        who: str = UNNAMED,
-        adopt: bool = True,
-    ) -> Iterator[Cabinet]:
-        with self._database.writing() as db:
-            yield (cabinet := self._open(db, present, students, who, adopt))
-            cabinet.save()
-
-    def _open(
-        self,
-        db: Session,
-        present: Present,
-        students: Collection[str] | None,
-        who: str = UNNAMED,
-        adopt: bool = True,
-    ) -> Cabinet:
-        cabinet = Cabinet(db, present, self._rule, students and list(students), lock=True)
-        if cabinet.dossiers and not present.masters:
-            raise UserError(present.fault or f"{present.name} has no source notebook.")
-        for dossier in cabinet.dossiers.values():
-            notice(dossier, cabinet.context, who, adopt)
-        return cabinet
-
 
 def _note_choices(projects: list[dict[str, Standing]]) -> None:
     for table in projects:
@@ -300,6 +305,7 @@ def _note_choices(projects: list[dict[str, Standing]]) -> None:
 
 def _carry_over(cabinet: Cabinet, gone: set[str], names: dict[str, str]) -> list[str]:
     """Decisions follow a cell to its new name. Those on a cell that has gone wait for it."""
+    plans.follow_renaming(cabinet.db, cabinet.name, names)
     waiting = set()
     for student, dossier in cabinet.dossiers.items():
         for decision in [each for each in dossier.decisions if each.choice.subject in gone]:

@@ -9,14 +9,16 @@ import msgspec
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from autograder.gradebook import concerns
+from autograder.gradebook import concerns, plans
+from autograder.gradebook.changes import decision_in
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.context import Context
-from autograder.gradebook.dossier import Choice, Decision, Dossier, Record
+from autograder.gradebook.dossier import Dossier, Record
 from autograder.gradebook.forms import Form, Forms, read_layout
 from autograder.gradebook.history import read_history
 from autograder.gradebook.orm import DECISIONS, FORMAT, RESULTS
 from autograder.gradebook.penalties import LateRule
+from autograder.gradebook.pile import index_records
 from autograder.gradebook.present import Present
 from autograder.gradebook.receipts import read_receipts
 from autograder.gradebook.scoring import scored
@@ -43,6 +45,7 @@ class Cabinet:
             read_layout(db, self.name),
             with_released(read_history(db, self.name).wordings, present.masters),
             {folder: read_receipts(db, folder, students) for folder in folders},
+            plans.read_latest(db, self.name, "rubric"),
         )
         self._forms = Forms(db, self.context.layout, students, lock)
         self.dossiers = {
@@ -72,14 +75,14 @@ class Cabinet:
 
     def _read_decisions(self) -> None:
         for row in self._rows(DECISIONS):
-            choice = Choice(row.matter, row.subject, row.value, row.basis)
-            self[row.student].decisions.append(Decision(choice, row.who, row.at))
+            self[row.student].decisions.append(decision_in(row))
 
     def read_layout_again(self) -> None:
         """After the assignment's cells or its deadline have changed in this transaction."""
         self.db.flush()
         self.db.expire_all()
         self.context.layout = read_layout(self.db, self.name)
+        self.context.rubrics = plans.read_latest(self.db, self.name, "rubric")
         self._forms = Forms(self.db, self.context.layout, self.students, self.lock)
 
     def wanted_form(self, dossier: Dossier) -> Form | None:
@@ -111,6 +114,8 @@ class Cabinet:
             self.db.execute(RESULTS.update().filter_by(**named), rows[True])
         if rows[False]:
             self.db.execute(RESULTS.insert().values(**named, format=FORMAT), rows[False])
+        new = {s: d.record for s, d in self.dossiers.items() if d.record and d.record_is_new}
+        index_records(self.db, self.name, new)
         decided = [
             {"assignment": self.name, "student": student, "who": each.who, "at": each.at}
             | asdict(each.choice)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.files import digest
 from autograder.gradebook.context import Context
-from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier, Matter, Record, as_floats
+from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier, Matter, Record, Ruling, as_floats
 from autograder.gradebook.forms import FormLine
 from autograder.gradebook.scoring import Scored, mark_ruling, penalty_basis
 from autograder.model import NotebookResult
@@ -37,7 +37,7 @@ def from_grading(dossier: Dossier, now: Scored, context: Context) -> Iterator[Co
 
 
 def from_collecting(dossier: Dossier, now: Scored, context: Context) -> Iterator[Concern]:
-    hand_in = context.present.hand_ins.get(dossier.student)
+    hand_in = context.present.hand_in(dossier.student)
     if hand_in and (receipt := context.receipts[hand_in.filed_under].get(dossier.student)):
         for reason in receipt.reasons(hand_in.folder, bool(context.layout.due)):
             judged = [receipt.digest, receipt.version, receipt.late]
@@ -56,12 +56,8 @@ def from_decisions(dossier: Dossier, now: Scored, context: Context) -> Iterator[
     """Those that were made about something which has changed since."""
     for key, line in now.form.lines.items():
         if line.pending and (line.manual is not None or line.extra):
-            yield _outdated_mark(
-                key,
-                line,
-                dossier.basis_of(key, line.points),
-                mark_ruling(dossier, key, line.points).basis,
-            )
+            ruling = mark_ruling(dossier, key, line.points)
+            yield _outdated_mark(key, line, dossier.basis_of(key, line.points), ruling)
     if not now.penalty.stands:
         text = (
             f"A late penalty of {number(now.penalty.value)} was set by hand, "
@@ -98,17 +94,17 @@ def _graded(record: Record, notebook: NotebookResult) -> object:
     return [record.inputs.get("work"), verdicts]
 
 
-def _outdated_mark(key: str, line: FormLine, basis: str, earlier: str) -> Concern:
+def _outdated_mark(key: str, line: FormLine, basis: str, earlier: Ruling) -> Concern:
     parts = zip(
         ("the work", "the test's verdict", "the points"),
         basis.split(),
-        earlier.split(),
+        earlier.basis.split(),
         strict=False,
     )
     changed = " and ".join(part for part, now, then in parts if now != then)
     since = f"{changed} changed" if changed else "it was graded again"
     text = f"`{key.partition('/')[2]}` was marked by hand, and then {since}."
-    keep, discard = _either("mark", key, [line.manual, line.extra], [None, None], basis)
+    keep, discard = _either("mark", key, earlier.value, [None, None], basis)
     fits = basis != UNKNOWN and (line.manual or 0) <= (line.points or 0)
     return Concern(Reason("mark_outdated", text), True, keep if fits else None, discard)
 

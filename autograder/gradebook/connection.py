@@ -30,7 +30,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """One moment's view. `has_ours` says whether it holds our tables in today's format."""
+        """One moment's view. It may be in an earlier format: see `has_ours` and `has_marking`."""
         url = self._engine.url
         is_sqlite = url.get_backend_name() == "sqlite"
         file = Path(url.database or "")
@@ -40,18 +40,18 @@ class Database:
                 options = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
                 with Session(self._engine.execution_options(**options)) as db:
                     if sql.inspect(db.connection()).has_table(api.Grade.__tablename__):
-                        db.info["has_ours"] = _format(db) == FORMAT
+                        db.info["format"] = _format(db)
                         yield db
                         return
             api.Base.metadata.create_all(empty := sql.create_engine("sqlite://"))
-            with Session(empty, info={"has_ours": False}) as db:
+            with Session(empty, info={"format": 0}) as db:
                 yield db
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """All of it is committed, or none. Our other writers wait until it ends."""
         engine = self._engine.execution_options(writing=True)
-        with _explained(), Session(engine, info={"has_ours": True}) as db, db.begin():
+        with _explained(), Session(engine, info={"format": FORMAT}) as db, db.begin():
             if not self._is_ready:
                 _prepare(db, self.course)
             db.execute(VERSION.select().with_for_update())
@@ -60,7 +60,12 @@ class Database:
 
 
 def has_ours(db: Session) -> bool:
-    return bool(db.info["has_ours"])
+    """Whether it has the tables of records and decisions."""
+    return bool(db.info["format"] >= 2)
+
+
+def has_marking(db: Session) -> bool:
+    return bool(db.info["format"] >= 3)
 
 
 def _engine(url: str) -> sql.Engine:

@@ -11,11 +11,13 @@ from autograder.gradebook.forms import Form, key_of
 from autograder.model import Mark, Result
 
 Matter = Literal[
-    "mark",  # [score, extra credit] for a cell. Either may be None.
+    "mark",  # [score or ticks, extra credit] for a cell. Either may be None.
     "comment",  # On a cell.
     "penalty",  # Its points, or None to follow the course's rule.
     "flag",  # Whether a notebook is flagged.
     "reason",  # True if the marks stand in spite of it, and False if they are discarded.
+    "version",  # The files that are set aside, so that another counts for a notebook.
+    "undo",  # Whether the decisions that were made at this time are void.
 ]
 UNKNOWN = ""  # As a basis: nobody can tell what the person saw, so the decision never stands.
 
@@ -68,8 +70,9 @@ class Dossier:
     def replace_record(self, record: Record) -> None:
         self.record, self.record_is_new = record, True
 
-    def decide(self, choice: Choice, who: str) -> None:
-        self.add(Decision(choice, who, datetime.now(UTC).replace(tzinfo=None)))
+    def decide(self, choice: Choice, who: str, at: datetime | None = None) -> None:
+        """Decisions with the same time are undone together."""
+        self.add(Decision(choice, who, at or utc_now()))
 
     def add(self, decision: Decision) -> None:
         self.decisions.append(decision)
@@ -82,9 +85,17 @@ class Dossier:
                 rebased = replace(decision, choice=replace(choice, basis=bases[choice.subject]))
                 self.decisions[number] = self.unsaved[number] = rebased
 
+    @property
+    def in_force(self) -> list[Decision]:
+        """Those that have not been undone, oldest first."""
+        void = {
+            d.choice.subject: d.choice.value for d in self.decisions if d.choice.matter == "undo"
+        }
+        return [d for d in self.decisions if not (void and void.get(d.at.isoformat()))]
+
     def choices(self, matter: Matter) -> list[Choice]:
         """Newest first."""
-        return [d.choice for d in reversed(self.decisions) if d.choice.matter == matter]
+        return [d.choice for d in reversed(self.in_force) if d.choice.matter == matter]
 
     def latest(self, matter: Matter) -> dict[str, Any]:
         """By subject, for a matter that does not go out of date."""
@@ -99,6 +110,15 @@ class Dossier:
             if choice.basis == basis:
                 return Ruling(choice.value)
         return Ruling(made[0].value, False, made[0].basis) if made else Ruling()
+
+    @property
+    def set_aside(self) -> dict[str, list[str]]:
+        """The files that are not to be graded, by the digest of the work that they are part of."""
+        latest = {(c.basis, c.subject): c.value for c in reversed(self.choices("version"))}
+        files: dict[str, list[str]] = {}
+        for (work, _), names in latest.items():
+            files[work] = sorted({*files.get(work, ()), *names})
+        return files
 
     @property
     def is_graded(self) -> bool:
@@ -118,6 +138,10 @@ class Dossier:
                     verdict = mark.score if mark.is_test else None
                     return " ".join(map(str, [notebook.work[cell], *as_floats(verdict, points)]))
         return UNKNOWN
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def as_floats(*numbers: float | None) -> list[float | None]:

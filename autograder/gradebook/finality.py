@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
 
-from autograder.course.inputs import changes
+from autograder.course.inputs import changes, choice_inputs
 from autograder.gradebook import concerns
 from autograder.gradebook.concerns import Concern
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import Dossier
 from autograder.gradebook.forms import Form
 from autograder.gradebook.present import Present
-from autograder.gradebook.scoring import Scored, scored
+from autograder.gradebook.rubrics import Breakdown, ticks_in
+from autograder.gradebook.scoring import Scored, mark_ruling, scored
 from autograder.gradebook.standings import Question, Stage, Standing
 from autograder.reasons import Reason
 
@@ -40,6 +41,7 @@ def standing(dossier: Dossier, name: str, context: Context) -> Standing:
         status=_stage(questions, found, now),
         questions=questions,
         comments=_comments(now.form),
+        breakdowns=_breakdowns(dossier, now.form, context),
         penalty=sum(now.form.penalties.values()),
         submitted=now.form.timestamp,
         concerns=(*found, *concerns.from_decisions(dossier, now, context)),
@@ -67,6 +69,7 @@ def _why_ungraded(dossier: Dossier, present: Present) -> str:
     if (record := dossier.record) is None:
         return f"Not graded yet. {advice}"
     now = present.inputs(dossier.student)
+    now |= choice_inputs(dossier.set_aside.get(now["work"], []))
     if not record.is_ours:  # Stock nbgrader depends on neither.
         now |= {part: record.inputs.get(part, "") for part in ("version", "settings")}
     changed = " and ".join(changes(record.inputs, now))
@@ -101,6 +104,16 @@ def _question(
 ) -> Question:
     notebook, _, cell = key.partition("/")
     return Question(notebook, cell, points, score, pending, extra)
+
+
+def _breakdowns(dossier: Dossier, form: Form, context: Context) -> dict[str, Breakdown]:
+    found = {}
+    for key, rubric in context.rubrics.items():
+        if (line := form.lines.get(key)) and line.manual is not None and not line.pending:
+            given, _ = mark_ruling(dossier, key, line.points).value
+            if ticks := ticks_in(given):
+                found[key] = rubric.breakdown(ticks, line.points or 0)
+    return found
 
 
 def _comments(form: Form) -> dict[str, dict[str, str]]:

@@ -10,6 +10,7 @@ from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier
 from autograder.gradebook.forms import Form, FormLine
 from autograder.gradebook.penalties import seconds_late
+from autograder.gradebook.rubrics import ticks_in
 from autograder.gradebook.scoring import by_rule, mark_ruling, penalty_basis, scored
 
 UNNAMED = "someone, in nbgrader's tables"
@@ -43,12 +44,18 @@ def _mark(
     # After its own regrade, stock nbgrader too asks for each manual mark to be confirmed.
     was_pending = before.pending or (adopted and line.manual is not None)
     confirmed = was_pending and not line.pending and value != [None, None]
-    if value != [before.manual, before.extra]:
+    ruling, is_changed = (
+        mark_ruling(dossier, key, line.points),
+        value != [before.manual, before.extra],
+    )
+    if ruling.value and line.manual == before.manual and ticks_in(ruling.value[0]):
+        value[0] = ruling.value[0]  # The score is untouched, so it keeps its items.
+    if is_changed:
         unconfirmed = line.pending and line.manual is not None
         outgrown = adopted and (line.manual or 0) > (line.points or 0)
         basis = UNKNOWN if unconfirmed or outgrown else dossier.basis_of(key, before.points)
         return Choice("mark", key, value, basis)
-    if confirmed and not mark_ruling(dossier, key, line.points).stands:
+    if confirmed and not ruling.stands:
         return Choice("mark", key, value, dossier.basis_of(key, line.points))
     return None
 

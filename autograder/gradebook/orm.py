@@ -5,11 +5,9 @@ import sqlalchemy as sql
 from autograder.quick_import import nbgrader_ready
 
 with nbgrader_ready():
-    from nbgrader import api
+    from nbgrader import api as api
 
-__all__ = ["ALIASES", "ASSIGNMENTS", "DECISIONS", "FORMAT", "RECEIPTS", "RESULTS", "VERSION", "api"]
-
-FORMAT = 2  # The newest revision in `migrations/`.
+FORMAT = 3  # The newest revision in `migrations/`.
 
 # Rows go by names, not by nbgrader's ids, so that they outlive whatever nbgrader deletes.
 # Each `content` is the JSON of a typed structure.
@@ -59,4 +57,46 @@ DECISIONS = sql.Table(
     sql.Column("who", sql.Text, nullable=False),
     sql.Column("at", sql.DateTime, nullable=False),
     sql.Index("autograder_decision_owner", "assignment", "student"),
+    sql.Index("autograder_decision_time", "assignment", "at"),
+)
+PLANS = sql.Table(
+    "autograder_plan",
+    OURS,
+    sql.Column("id", sql.Integer, primary_key=True),
+    sql.Column("assignment", sql.String(128), nullable=False),
+    sql.Column("question", sql.String(257), nullable=False),
+    sql.Column("part", sql.String(16), nullable=False),
+    sql.Column("content", sql.Text, nullable=False),
+    sql.Column("who", sql.Text, nullable=False),
+    sql.Column("at", sql.DateTime, nullable=False),
+)
+ANSWERS = sql.Table(
+    "autograder_answer",
+    OURS,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("question", sql.String(257), primary_key=True),
+    sql.Column("handle", sql.String(16), nullable=False),
+    sql.Column("work", sql.String(64), nullable=False),
+    sql.Index("autograder_answer_order", "assignment", "question", "handle"),
+    sql.Index("autograder_answer_work", "assignment", "question", "work"),
+)
+HOLDS = sql.Table(
+    "autograder_hold",
+    OURS,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("question", sql.String(257), primary_key=True),
+    sql.Column("marker", sql.String(128), primary_key=True),
+    sql.Column("work", sql.String(64), nullable=False),
+    sql.Column("until", sql.DateTime, nullable=False),
+)
+TOKENS = sql.Table(
+    "autograder_token",
+    OURS,
+    sql.Column("digest", sql.String(64), primary_key=True),
+    sql.Column("kind", sql.String(16), nullable=False),
+    sql.Column("name", sql.String(128), nullable=False),
+    sql.Column("role", sql.String(16), nullable=False),
+    sql.Column("address", sql.Text, nullable=False),
+    sql.Column("at", sql.DateTime, nullable=False),
 )

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.dossier import Record
-from autograder.gradebook.orm import ALIASES, DECISIONS, RECEIPTS, RESULTS, api
+from autograder.gradebook.orm import ALIASES, ANSWERS, DECISIONS, RECEIPTS, RESULTS, api
+from autograder.gradebook.pile import index_records
 
 _STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _DETAILS = ("lms_user_id", "email", "first_name", "last_name")
@@ -80,6 +81,7 @@ def hand_over(db: Session, students: dict[str, str]) -> None:
     old, new = (sql.bindparam(name, type_=sql.String) for name in ("old", "new"))
     _for_each(db, _SUBMISSIONS.update().filter_by(student_id=old).values(student_id=new), pairs)
     _for_each(db, DECISIONS.update().filter_by(student=old).values(student=new), pairs)
+    _for_each(db, ANSWERS.delete().filter_by(student=old), pairs)
     for table in (RESULTS, RECEIPTS):
         _move_rows(db, table, students)
     _for_each(db, ALIASES.delete().filter_by(student=old), pairs)
@@ -89,11 +91,15 @@ def hand_over(db: Session, students: dict[str, str]) -> None:
 def _move_rows(db: Session, table: sql.Table, students: dict[str, str]) -> None:
     leaving = [row._asdict() for row in db.execute(table.select()) if row.student in students]
     arriving = [row | {"student": students[row["student"]]} for row in leaving]
+    records: dict[str, dict[str, Record]] = {}
     for row in arriving:
         if table is RESULTS and row["content"]:
             record = msgspec.json.decode(row["content"], type=Record)
             record.result = replace(record.result, student=row["student"])
             row["content"] = msgspec.json.encode(record).decode()
+            records.setdefault(row["assignment"], {})[row["student"]] = record
+    for assignment, moved in records.items():
+        index_records(db, assignment, moved)
     by_key = table.delete().where(*(key == sql.bindparam(key.name) for key in table.primary_key))
     _for_each(db, by_key, leaving + arriving)
     _for_each(db, table.insert(), arriving)

@@ -3,12 +3,25 @@
 from functools import cached_property
 
 from autograder.course import Course
-from autograder.course.assignments import read_masters
+from autograder.course.assignments import (
+    neighbour_notebooks,
+    neighbours,
+    read_masters,
+    source_files,
+)
 from autograder.course.inputs import Inputs, class_inputs, own_inputs
-from autograder.course.submissions import HandIn, hand_ins, read_with_time, saved_notebooks
+from autograder.course.submissions import (
+    HandIn,
+    documents,
+    hand_ins,
+    read_with_time,
+    saved_notebooks,
+)
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.forms import key_of
+from autograder.intake.finding import Found, find_work, own_files
+from autograder.model import Files, Wordings
 from autograder.notebooks import Master
 
 
@@ -24,6 +37,10 @@ class Present:
     @cached_property
     def hand_ins(self) -> dict[str, HandIn]:
         return {each.student: each for each in hand_ins(self.course, self.name)}
+
+    def hand_in(self, student: str) -> HandIn | None:
+        """Without listing the class, whose size must not slow a marker's save."""
+        return next(iter(hand_ins(self.course, self.name, student)), None)
 
     @cached_property
     def masters(self) -> list[Master]:
@@ -48,6 +65,18 @@ class Present:
         if student not in self._saved:
             self._saved[student] = digest(saved_notebooks(self.course, self.name, student))
         return self._saved[student]
+
+    def find(self, files: Files, wordings: Wordings) -> tuple[Files, dict[Master, Found]]:
+        """The student's own files among these, and the work in them for each notebook."""
+        course, name, masters = self.course, self.name, self.masters
+        own = own_files(files, source_files(course, name), neighbour_notebooks(course, name))
+        others = neighbours(course, name, masters)
+        return own, {each: find_work(each, own, masters, others, wordings) for each in masters}
+
+    def has_documents(self, student: str) -> bool:
+        """Whether they handed in a PDF, a picture or the like, which an answer may refer to."""
+        hand_in = self.hand_in(student)
+        return bool(hand_in and documents(self.course, self.name, hand_in))
 
     def forget(self, student: str) -> None:
         self._own.pop(student, None)

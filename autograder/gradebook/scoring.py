@@ -7,6 +7,7 @@ from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import Dossier, Ruling
 from autograder.gradebook.forms import Form, FormLine, key_of
 from autograder.gradebook.penalties import notebook_scores, seconds_late, spread
+from autograder.gradebook.rubrics import Rubric, ticks_in
 from autograder.model import Mark
 
 
@@ -28,7 +29,7 @@ def scored(dossier: Dossier, context: Context) -> Scored:
         line = FormLine(points, auto_comment=automatic.get(key), comment=comments.get(key))
         if points is not None:
             ruling = mark_ruling(dossier, key, points) if key in by_hand else Ruling()
-            _score(line, marks.get(key), ruling)
+            _score(line, marks.get(key), ruling, context.rubrics.get(key, Rubric()))
         form.lines[key] = line
     return Scored(form, _penalise(form, dossier, context))
 
@@ -46,9 +47,11 @@ def by_rule(student: str, form: Form, context: Context, part: str = "score") -> 
     return context.rule.penalties(student, notebook_scores(form, part), late) if late else {}
 
 
-def _score(line: FormLine, mark: Mark | None, ruling: Ruling) -> None:
+def _score(line: FormLine, mark: Mark | None, ruling: Ruling, rubric: Rubric) -> None:
     line.auto = mark.score if mark and mark.points == line.points else None
-    line.manual, line.extra = ruling.value or (None, None)
+    given, line.extra = ruling.value or (None, None)
+    ticks = ticks_in(given)
+    line.manual = given if ticks is None else rubric.score(ticks, line.points or 0)
     # An outdated choice needs nobody if it says no more than grading now does.
     matters = bool(line.extra) or line.manual not in (None, line.auto)
     line.pending = line.score is None or (matters and not ruling.stands)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from autograder.course.settings import Group
 from autograder.gradebook.concerns import Concern
+from autograder.gradebook.rubrics import Breakdown
 from autograder.model import Result
 
 Stage = Literal[
@@ -45,6 +46,7 @@ class Standing:
     status: Stage
     questions: tuple[Question, ...]
     comments: dict[str, dict[str, str]] = field(default_factory=dict)  # By notebook, then cell.
+    breakdowns: dict[str, Breakdown] = field(default_factory=dict)  # By `key_of`.
     penalty: float = 0
     submitted: datetime | None = None
     due: datetime | None = None  # With the student's extension.

@@ -18,6 +18,7 @@ from autograder.model import Mark, Result
 from autograder.notebooks import Master
 from autograder.reports import pages
 from autograder.reports.feedback_page import State, questions_of, state_of
+from autograder.reports.titles import titled
 
 MOST = 0.8  # A question is singled out when this share of the class earns under half its points,
 ENOUGH = 5  # if that makes at least this many students.
@@ -109,7 +110,7 @@ class Section:
             self._add(one, one.result or Result(one.student, ()))
         for one in self.everyone:
             for reason in one.attention:
-                self.attention[reason].append(one.student)
+                self.attention[titled(reason, of)].append(one.student)
 
     @property
     def mistakes(self) -> list[CommonMistake]:
@@ -134,7 +135,7 @@ class Section:
                 if mark and mark.status != "blank":
                     self._count_mistakes(standing.student, tally.title, mark)
         for repair in dict.fromkeys(result.repairs):
-            self.repairs[repair].append(standing.student)
+            self.repairs[titled(repair, self._masters)].append(standing.student)
 
     def _count_mistakes(self, student: str, question: str, mark: Mark) -> None:
         for name, hint in {f.mistake: f.hint for f in mark.findings if f.mistake}.items():

@@ -1,8 +1,6 @@
 """Writing a class's feedback pages, ready for `nbgrader release_feedback`."""
 
-import base64
 import ctypes
-import mimetypes
 import multiprocessing
 import os
 import secrets
@@ -13,20 +11,20 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, unquote
 
 from autograder.course import Course
 from autograder.course.assignments import read_masters
 from autograder.course.folders import is_chosen
 from autograder.course.submissions import saved_notebooks
 from autograder.errors import UserError
-from autograder.files import PICTURE_SUFFIXES, SECRET_FILE, TIMESTAMP_FILE, digest
+from autograder.files import SECRET_FILE, TIMESTAMP_FILE, digest
 from autograder.gradebook import open_gradebook
 from autograder.gradebook.standings import Standing
 from autograder.grading.pool import cores
-from autograder.model import Files, Json
+from autograder.model import Files
 from autograder.notebooks import Master, parse_notebook
 from autograder.reports import pages
+from autograder.reports.cells import linked_pictures
 from autograder.reports.feedback_page import FeedbackPage
 from autograder.text import counted, some
 
@@ -79,7 +77,7 @@ def _run(course: Course, assignment: str, patterns: tuple[str, ...]) -> Feedback
     graded = [one for one in chosen if one.is_graded]
     masters = read_masters(course, assignment) if graded else []
     cells = [cell for master in masters for cell in master.release["cells"]]
-    pictures = _linked_pictures(course.folder("release", assignment), cells)
+    pictures = linked_pictures(course.folder("release", assignment), cells)
     written = _on_all_cores(_Writer(course, assignment, masters, pictures), graded)
     done = {one.student for one, own in zip(graded, written, strict=True) if own}
     for student in (s for s in table.keys() - done if is_chosen(s, patterns)):
@@ -125,7 +123,7 @@ class _Writer:
         notebook = parse_notebook(saved[name], name) if name in saved else master.release
         results = standing.result.notebooks if standing.result else ()
         marks = next((one.marks for one in results if one.name == master.name), ())
-        pictures = _linked_pictures(graded, notebook["cells"]) | self.pictures
+        pictures = linked_pictures(graded, notebook["cells"]) | self.pictures
         page = FeedbackPage(master, pictures, standing, marks)
         return page.render(notebook["cells"], self.course.zone)
 
@@ -167,15 +165,3 @@ def _inherit(writer: _Writer, parent: int) -> None:
 
 def _write(standing: Standing) -> list[Path]:
     return _inherited[0].write(standing)
-
-
-def _linked_pictures(folder: Path, cells: list[Json]) -> dict[str, str]:
-    """Data URLs for the images in `folder` that the prose names."""
-    prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    prose, pictures = unquote(prose), dict[str, str]()
-    for path in folder.rglob("*") if any(s in prose.lower() for s in PICTURE_SUFFIXES) else ():
-        name, mime = path.relative_to(folder).as_posix(), mimetypes.guess_type(path)[0] or ""
-        if mime.startswith("image/") and name in prose:
-            url = f"data:{mime};base64,{base64.b64encode(path.read_bytes()).decode()}"
-            pictures |= {f"{at}{link}": url for link in (name, quote(name)) for at in ("", "./")}
-    return pictures

@@ -7,12 +7,14 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from autograder import inert
+from autograder.gradebook.forms import key_of
+from autograder.gradebook.rubrics import Breakdown
 from autograder.gradebook.standings import Question, Standing
 from autograder.grading.marking import NO_RESPONSE
 from autograder.model import Finding, Json, Mark
 from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.reports import markup, pages
+from autograder.reports.cells import Cells
 from autograder.text import squeezed
 from autograder.times import show_time
 
@@ -29,6 +31,7 @@ class Verdict:
     state: State
     findings: tuple[Finding, ...]
     by_marker: bool  # A person replaced the automatic score.
+    breakdown: Breakdown | None
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,7 @@ class FeedbackPage:
         self, master: Master, pictures: dict[str, str], standing: Standing, marks: tuple[Mark, ...]
     ) -> None:
         """`marks` is empty for work that stock nbgrader graded."""
-        self.master, self.pictures, self.standing = master, pictures, standing
-        self.slots = {slot.grade_id: slot for slot in master.slots if slot.grade_id}
-        self.released_texts = {cell["source"].strip() for cell in master.release["cells"]}
+        self.master, self.cells, self.standing = master, Cells(master, pictures), standing
         self.comments = standing.comments.get(master.name, {})
         self.notice = _common_cause(marks)
         by_id = {mark.grade_id: mark for mark in marks}
@@ -91,7 +92,8 @@ class FeedbackPage:
         findings = mark.findings if mark and not answered and not self.notice else ()
         by_marker = bool(mark and mark.score is not None and mark.score != question.score)
         title = self.master.title_of(question.cell)
-        return Verdict(question, title, state_of(question, mark), findings, by_marker)
+        breakdown = self.standing.breakdowns.get(key_of(question.notebook, question.cell))
+        return Verdict(question, title, state_of(question, mark), findings, by_marker, breakdown)
 
     def _blocks(self, cells: list[Json]) -> Iterator[Block]:
         unplaced = dict(self.verdicts)
@@ -105,36 +107,22 @@ class FeedbackPage:
 
     def _content(self, cell: Json) -> tuple[BlockKind, Markup, tuple[Markup, ...]]:
         """The instructor's cells in `autograded/` may hold secrets, so their text is not used."""
-        grade_id = grading_of(cell).get("grade_id", "")
-        slot = self.slots.get(grade_id)
-        grading = grading_of(slot.cell if slot else cell)
-        untouched = cell["source"].strip() in self.released_texts
-        if grading.get("solution") and untouched and self.notice:
+        slot, grading = self.cells.slot_of(cell), self.cells.grading(cell)
+        if grading.get("solution") and self.cells.is_untouched(cell) and self.notice:
             return "code", Markup(), ()  # A stub stands in for work that could not be read.
-        if grading.get("solution") or not (grade_id or is_ours(cell) or untouched):
+        if self.cells.is_students(cell):
             kind: BlockKind = "code" if cell["cell_type"] == "code" else "text"
-            return kind, self._body(cell), _outputs(cell)
-        if grade_id:
+            return kind, self.cells.body(cell), _outputs(cell)
+        if grading_of(cell).get("grade_id"):
             shown = slot.released if slot and slot.is_released else cell | {"source": ""}
         else:
             shown = cell | {"source": _released_text(cell)}
         if shown["cell_type"] != "code":
-            return "prose", self._body(shown), ()
+            return "prose", self.cells.body(shown), ()
         if grading.get("grade"):
-            return "test", self._body(shown), ()
+            return "test", self.cells.body(shown), ()
         as_released = squeezed(shown["source"]) == squeezed(cell["source"])
-        return "given", self._body(shown), _outputs(cell) if as_released else ()
-
-    def _body(self, cell: Json) -> Markup:
-        if not (text := text_of(cell["source"])).strip():
-            return Markup()
-        if cell["cell_type"] == "code":
-            return markup.code(text)
-        attached = inert.attachments(cell.get("attachments") or {})
-        pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
-        named = {name: url for name, url in self.pictures.items() if name in text}
-        is_given = is_ours(cell) or text.strip() in self.released_texts
-        return (markup.handout if is_given else markup.markdown)(text, named | pictures)
+        return "given", self.cells.body(shown), _outputs(cell) if as_released else ()
 
 
 def questions_of(master: Master, standing: Standing) -> list[Question]:

@@ -57,6 +57,11 @@ def message(text: str) -> Markup:
     return Markup(_QUOTED.sub(r"<code>\1</code>", str(escape(text))))
 
 
+def phrase(text: str) -> Markup:
+    """A title or a rubric item: Markdown within one line, formulas included."""
+    return _clean(_MARKDOWN.renderInline(inert.defused(text[:MAX_FORMATTED], ())))
+
+
 def output(item: Json) -> Markup:
     if item["output_type"] == "stream":
         return _plain(text_of(item["text"]))

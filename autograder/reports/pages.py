@@ -1,4 +1,4 @@
-"""The templates of the feedback page and the class report."""
+"""The templates of the feedback page and the class report, whose look the web app shares."""
 
 import os
 from pathlib import Path
@@ -9,15 +9,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from autograder.reports import markup
 from autograder.text import number
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("autograder.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.filters |= {"markdown": markup.markdown, "message": markup.message, "number": number}
+OPTIONS: dict[str, Any] = {
+    "autoescape": True,
+    "undefined": StrictUndefined,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+    "auto_reload": False,
+}
+LOADER = PackageLoader("autograder.reports")
+FILTERS: dict[str, Any] = {
+    "markdown": markup.markdown,
+    "message": markup.message,
+    "phrase": markup.phrase,
+    "number": number,
+    "signed": lambda value: f"{'−' if value < 0 else '+' if value else ''}{number(abs(value))}",
+}
+_TEMPLATES = Environment(loader=LOADER, **OPTIONS)
+_TEMPLATES.filters |= FILTERS
 
 
 def render(template: str, **values: Any) -> bytes:

@@ -141,7 +141,8 @@ class _Run:
         from autograder.runs.job import Job
 
         name, report, work = self.name, self.report, self.work
-        job = Job(self.course, self.assignment, self.graders, self.inputs)
+        set_aside = self.gradebook.set_aside(name) if work else {}
+        job = Job(self.course, self.assignment, self.graders, self.inputs, set_aside)
         with closing(in_parallel(job, work, self.graders)) as results:
             for batch in _batches(results, lambda done: progress(name, done, len(work))):
                 self.gradebook.record(name, batch)

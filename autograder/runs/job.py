@@ -5,7 +5,7 @@ from dataclasses import replace
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.course.assignments import source_files
-from autograder.course.inputs import Inputs, own_inputs
+from autograder.course.inputs import Inputs, choice_inputs, own_inputs
 from autograder.course.submissions import HandIn, read_with_time, saved_notebooks
 from autograder.files import digest, overlay
 from autograder.gradebook.book import Graded
@@ -21,9 +21,10 @@ class Job:
         assignment: Assignment,
         graders: Graders,
         inputs: Inputs,
+        set_aside: dict[str, dict[str, list[str]]],
     ) -> None:
         self.course, self.assignment, self.graders = course, assignment, graders
-        self.inputs = inputs
+        self.inputs, self.set_aside = inputs, set_aside
         files = source_files(course, assignment.name)
         given = files.keys() & assignment.files.keys() - assignment.editable
         self.beside = {name: files[name] for name in given}
@@ -31,7 +32,11 @@ class Job:
     def __call__(self, hand_in: HandIn) -> Graded:
         course, name = self.course, self.assignment.name
         submission, timestamp = read_with_time(course, hand_in)
-        result = self.graders.grade(self.assignment, submission)
+        inputs = self.inputs | own_inputs(submission, timestamp)
+        aside = self.set_aside.get(hand_in.student, {}).get(inputs["work"], [])
+        inputs |= choice_inputs(aside)
+        chosen = {file: data for file, data in submission.files.items() if file not in aside}
+        result = self.graders.grade(self.assignment, replace(submission, files=chosen))
         target = course.folder("autograded", name, hand_in.student)
         if result.absent and not target.exists():
             saved = digest(saved_notebooks(course, name, hand_in.student))
@@ -42,5 +47,4 @@ class Job:
                 result,
                 overlay(overlay(submission.files, result.pictures), self.beside),
             )
-        inputs = self.inputs | own_inputs(submission, timestamp)
         return Graded(Record(replace(result, executed={}, pictures={}), inputs, saved), timestamp)

@@ -1,6 +1,7 @@
-"""`format_1.json` holds the files of a course that release 0.1.0 collected, graded and exported.
+"""`format_N.json` holds the files of a course that an earlier release graded and exported.
 
-In it are manual marks, comments, extra credit, an extension, a penalty and a reworded question.
+The first has manual marks, comments, extra credit, an extension, a penalty and a reworded question.
+The second has decisions, a settled reason, and two identical answers that wait for a marker.
 """
 
 import csv
@@ -16,26 +17,31 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from nbgrader import api
 
+from autograder.course import Course
+from autograder.gradebook import open_gradebook
 from autograder.gradebook.orm import OURS
 from tests.support.courses import CONFINED
 from tests.support.office import Office
 
-STORED = json.loads(Path(__file__).with_name("format_1.json").read_text())
-EXPORTED = {
-    row["student"]: row for row in csv.DictReader(STORED["reports/ps1.csv"][1:].splitlines())
-}
+FORMAT_1, FORMAT_2 = (
+    json.loads(Path(__file__).with_name(f"format_{number}.json").read_text()) for number in (1, 2)
+)
+
+
+def exported(stored):
+    return {r["student"]: r for r in csv.DictReader(stored["reports/ps1.csv"][1:].splitlines())}
 
 
 @pytest.fixture
-def old(tmp_path, graders, new_database):
-    file = f"sqlite:///{tmp_path}/gradebook.db"
+def old(request, tmp_path, graders, new_database):
+    stored, file = getattr(request, "param", FORMAT_1), f"sqlite:///{tmp_path}/gradebook.db"
     office = Office(tmp_path, graders, new_database() or file)
-    office.write(STORED)
+    office.write(stored)
     office.configure(
         f"c.CourseDirectory.db_url = {office.db_url!r}\nc.Autograder.unconfined = {not CONFINED}"
     )
     with closing(sqlite3.connect(tmp_path / "gradebook.db")) as db:
-        db.executescript(STORED["gradebook.sql"])
+        db.executescript(stored["gradebook.sql"])
     if office.db_url != file:
         copy_database(file, office.db_url)
     return office
@@ -43,12 +49,16 @@ def old(tmp_path, graders, new_database):
 
 def copy_database(source, target):
     with sql.create_engine(source).begin() as old, sql.create_engine(target).begin() as new:
-        results = sql.Table("autograder_result", sql.MetaData(), autoload_with=old)
+        (ours := sql.MetaData()).reflect(old, only=lambda name, _: name.startswith("autograder_"))
         api.Base.metadata.create_all(new)
-        results.create(new)
-        for table in (*api.Base.metadata.sorted_tables, results):
+        for table in ours.sorted_tables:
+            for column in table.columns:
+                column.type = column.type.as_generic()
+        ours.create_all(new)
+        for table in (*api.Base.metadata.sorted_tables, *ours.sorted_tables):
             if rows := old.execute(table.select()).mappings().all():
-                new.execute(table.insert(), list(map(dict, rows)))
+                serial = {"id"} if table.name == "autograder_decision" else set()
+                new.execute(table.insert(), [{k: r[k] for k in r.keys() - serial} for r in rows])
 
 
 def entered(office):
@@ -88,7 +98,7 @@ def test_every_mark_is_kept_and_none_goes_back_to_a_marker(old, first):
     old.autograder("attention", "--settle", "flagged", "--settle", "time_unknown")
     for student, row in old.export().items():
         for column in row.keys() - {"attention", "comments"}:
-            assert row[column] == EXPORTED[student][column], (student, column)
+            assert row[column] == exported(FORMAT_1)[student][column], (student, column)
         assert f"A comment for {student}." in row["comments"]
 
 
@@ -129,3 +139,25 @@ def test_a_penalty_waived_just_before_the_upgrade_is_not_lost(old):
     old.autograder("grade")
     assert old.exported()["late"] == "held"
     assert "total of 13" in old.autograder("attention", "--settle", "penalty_outdated")
+
+
+@pytest.mark.parametrize("old", [FORMAT_2], ids=["format 2"], indirect=True)
+def test_format_2_is_read_as_it_is_and_its_answers_join_the_pile(old):
+    def stored(statement):
+        with old.tables() as book:
+            return sorted(book.db.execute(sql.text(statement)))
+
+    before = entered(old)
+    with open_gradebook(Course.load(old.root)) as gradebook:
+        decisions = gradebook.decisions("ps1")
+        assert [each.choice.matter for each in decisions["settled"]] == ["mark", "reason"]
+        assert stored("select * from autograder_version") == [("2",)]
+        gradebook.upgrade()
+        assert (gradebook.decisions("ps1"), entered(old)) == (decisions, before)
+        essay = gradebook.desks("ps1")[-1]
+        sheet = essay.sheet(essay.take("a marker"))
+        assert {each.student for each in (sheet.answer, *sheet.twins)} == {"twin", "waiting"}
+    index = stored("select * from autograder_answer")
+    old.autograder("grade", "--force")
+    assert stored("select * from autograder_answer") == index
+    assert old.export() == exported(FORMAT_2)

@@ -67,7 +67,7 @@ def test_a_group_report_lists_changed_answers_and_ungraded_work(course):
     course.autograder("report", "term")
     page = page_at(course.root / "reports/term.html")
     reasons = {who: reason for reason, who in table_under(page, "Who needs a look")}
-    assert reasons["right"].startswith("essay was marked by hand")
+    assert reasons["right"].startswith("“Why prefer the median to the mean?” was marked by hand")
     assert reasons["newcomer"].startswith("Not graded yet")
     assert page.find("h2", string="Totals for the group")
 

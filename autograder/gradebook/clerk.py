@@ -1,0 +1,63 @@
+"""The transactions in which dossiers are read and changed."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+
+from sqlalchemy.orm import Session
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.gradebook.cabinet import Cabinet
+from autograder.gradebook.connection import Database
+from autograder.gradebook.noticing import UNNAMED, notice
+from autograder.gradebook.penalties import LateRule
+from autograder.gradebook.present import Present
+
+
+class Clerk:
+    """For one command or request: it remembers the files that it has read.
+
+    `students` is None for all of them, and `adopt` is as for `notice`.
+    """
+
+    def __init__(self, course: Course, database: Database) -> None:
+        self.course, self.database, self._rule = course, database, LateRule(course)
+        self.present = cache(partial(Present, course))
+
+    def noticed(
+        self, present: Present, students: list[str] | None = None, adopt: bool = True
+    ) -> Cabinet:
+        """The files are read after the transaction, which would keep markers waiting."""
+        with self.database.reading() as db:
+            cabinet = Cabinet(db, present, self._rule, students)
+        for dossier in cabinet.dossiers.values():
+            notice(dossier, cabinet.context, adopt=adopt)
+        return cabinet
+
+    @contextmanager
+    def changing(
+        self,
+        present: Present,
+        students: Collection[str] | None,
+        who: str = UNNAMED,
+        adopt: bool = True,
+    ) -> Iterator[Cabinet]:
+        with self.database.writing() as db:
+            yield (cabinet := self.open(db, present, students, who, adopt))
+            cabinet.save()
+
+    def open(
+        self,
+        db: Session,
+        present: Present,
+        students: Collection[str] | None,
+        who: str = UNNAMED,
+        adopt: bool = True,
+    ) -> Cabinet:
+        cabinet = Cabinet(db, present, self._rule, students and list(students), lock=True)
+        if cabinet.dossiers and not present.masters:
+            raise UserError(present.fault or f"{present.name} has no source notebook.")
+        for dossier in cabinet.dossiers.values():
+            notice(dossier, cabinet.context, who, adopt)
+        return cabinet
