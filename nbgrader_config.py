@@ -7,6 +7,7 @@ c.CourseDirectory.course_id = "data-science"
 c.Execute.timeout = 30
 
 c.Autograder.datasets = "solutions.datasets"
+c.Autograder.libraries = ["pandas", "scipy", "seaborn"]
 c.Autograder.groups = {
     "final_report": {
         "all_of": ["markov_game", "matmul", "cancer_pca"],

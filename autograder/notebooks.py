@@ -13,7 +13,7 @@ from typing import Any, Literal
 from autograder import syntax
 from autograder.errors import UserError
 from autograder.model import Json
-from autograder.text import squeezed
+from autograder.text import squeezed, without_tex
 
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
 SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
@@ -26,7 +26,9 @@ _JUDGE = re.compile(
 _UNWRITTEN = re.compile(r"\s*(#.*|pass|\.\.\.|return( None)?|raise NotImplementedError.*)?")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-_DECORATION = re.compile(r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\(optional\))")
+_DECORATION = re.compile(
+    r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\((?:optional|(?:optional, )?no points)\))"
+)
 
 Role = Literal[
     "free",  # No nbgrader role: students may change it.
@@ -148,6 +150,11 @@ class Slot:
         is_stub = squeezed(self.source) == squeezed(self.stub)
         return not is_stub and not all(map(_UNWRITTEN.fullmatch, written.splitlines()))
 
+    def is_blank(self, text: str) -> bool:
+        """Whether `text` adds nothing to the stub but comments, `pass` and the like."""
+        added = set(text.splitlines()) - set(self.stub.splitlines())
+        return all(map(_UNWRITTEN.fullmatch, added))
+
     @cached_property
     def secret_prose(self) -> str:
         """The Markdown that only markers may see."""
@@ -187,13 +194,23 @@ class Master:
         """What people call a cell: the released heading above it, and more where that is shared."""
         return self._titles.get(grade_id, "A question that is no longer asked")
 
+    def place_of(self, slot: Slot) -> str:
+        """Where a student finds a cell, in plain text, as in "a cell …"."""
+        heading = without_tex(self._heading_above[slot])
+        return f"under “{heading}”" if heading else f"at position {slot.position + 1}"
+
     @cached_property
-    def _titles(self) -> dict[str, str]:
+    def _heading_above(self) -> dict[Slot, str]:
         above, heading = {}, ""
         for slot in self.slots:
             if slot.role != "answer" and slot.is_released:
                 heading = [heading, *_headings(slot.released)][-1]
-            above[slot] = "" if heading == self.title else heading
+            above[slot] = heading
+        return above
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        above = {s: "" if text == self.title else text for s, text in self._heading_above.items()}
         titles = {slot.grade_id: above[slot] or self.title for slot in self.slots if slot.grade_id}
         for number, slot in enumerate(self.graded, start=1):
             heading, label = above[slot], self._label(slot)

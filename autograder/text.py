@@ -1,5 +1,9 @@
 """Small forms of text that every layer agrees on."""
 
+import re
+
+_MATH = re.compile(r"`[^`]*`|\$\$?(?=\S)([^$]+?)(?<=\S)\$\$?(?!\d)")
+
 
 def squeezed(text: str) -> str:
     """`text` without the blank lines and trailing spaces that editors add and remove."""
@@ -9,6 +13,17 @@ def squeezed(text: str) -> str:
 def printable(name: str) -> str:
     """A file's name without control characters or undecodable bytes."""
     return "".join(character if character.isprintable() else "?" for character in name)
+
+
+def without_tex(markdown: str) -> str:
+    """A line of Markdown with its formulas spelt in Unicode, for where nothing draws them."""
+    return _MATH.sub(lambda found: _spelt(found[1]) if found[1] else found[0], markdown)
+
+
+def _spelt(tex: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return str(LatexNodes2Text().latex_to_text(f"${tex}$"))
 
 
 def number(value: float) -> str:

@@ -33,7 +33,7 @@ def hand_out(course: Course, assignment: str) -> Path:
     masters = read_masters(course, assignment)
     (folder / MANIFEST_FILE).write_bytes(_manifest(course, assignment, masters).dumps())
     files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
-    files |= _setup_files(masters, files)
+    files |= _setup_files(masters, files, course.settings.libraries)
 
     path = course.root / "handouts" / f"{assignment}.zip"
     path.parent.mkdir(exist_ok=True)
@@ -50,6 +50,7 @@ def _manifest(course: Course, assignment: str, masters: list[Master]) -> Manifes
         cpu_seconds=course.limits.cpu_seconds,
         provided={name: checksum(files[name]) for name in files if name not in editable},
         data=datasets.file_patterns(course, assignment),
+        cut_down=datasets.file_patterns(course, assignment, only_cut=True),
         neighbours=sorted(neighbours(course, assignment, masters)),
     )
 
@@ -62,10 +63,11 @@ def _entry(master: Master) -> ManifestEntry:
         master.release,
         asked={s.grade_id: sorted(names | s.defines & used) for s, names in master.asked.items()},
         titles={slot.grade_id: master.title_of(slot.grade_id) for slot in master.graded},
+        judged=master.judged,
     )
 
 
-def _setup_files(masters: list[Master], files: Files) -> Files:
+def _setup_files(masters: list[Master], files: Files, allowed: list[str]) -> Files:
     """The instructions, the requirements, and our wheel if the notebooks use it."""
     modules = _libraries(masters, files)
     wheel = dict([own_wheel()] if "autograder" in modules else [])
@@ -77,6 +79,7 @@ def _setup_files(masters: list[Master], files: Files) -> Files:
         *files.get("requirements.txt", b"").decode().splitlines(),  # The instructor's own.
         "jupyterlab",
         *_requirements(modules - {"autograder"}),
+        *allowed,
         *(f"./{name}" for name in wheel),
     ]
     return wheel | {

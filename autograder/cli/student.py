@@ -20,10 +20,8 @@ def check(file: Path) -> None:
 
     The exit status is 1 if a visible check fails.
     """
-    if os.environ.get(
-        "NBGRADER_EXECUTION"
-    ):  # A notebook that checks itself must not do so forever.
-        return
+    if os.environ.get("NBGRADER_EXECUTION"):
+        return  # A notebook that checks itself must not do so forever.
     from autograder.rehearsal.trial import try_out
 
     _say(f"Running {file.name} as it was last saved…\n")
@@ -35,7 +33,9 @@ def check(file: Path) -> None:
 
 def _report(trial: "Trial") -> Iterator[str]:
     for each in trial.checks:
-        if not each.visible:
+        if each.skipped:
+            yield f"skipped {each.title}"
+        elif not each.visible:
             yield f"hidden  {each.title}"
         elif each.failure:
             yield f"{click.style('FAILED', fg='red')}  {each.title}"
@@ -45,9 +45,11 @@ def _report(trial: "Trial") -> Iterator[str]:
     if trial.warnings:
         yield click.style("\nBefore you hand in:", fg="yellow")
         yield from (f"  - {warning}" for warning in trial.warnings)
-    visible = [each for each in trial.checks if each.visible]
+    visible = [each for each in trial.checks if each.visible and not each.skipped]
     passed = sum(not each.failure for each in visible)
     yield f"\n{passed} of {len(visible)} visible checks pass. Hidden tests decide the mark."
+    if any(each.skipped for each in trial.checks):
+        yield "The skipped steps are optional, and cost no points."
 
 
 def _say(text: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from autograder.course.folders import CONFIG_FILE, Course
-from autograder.datasets import Dataset
+from autograder.datasets import Dataset, whole
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.model import Files
@@ -38,9 +38,10 @@ def release_files(course: Course, assignment: str) -> list[Path]:
     ]
 
 
-def file_patterns(course: Course, assignment: str) -> list[str]:
+def file_patterns(course: Course, assignment: str, only_cut: bool = False) -> list[str]:
     """The names of the assignment's data files, which may hold `*`."""
-    return [name for dataset, _ in _used_by(course, [assignment]) for name in dataset.files]
+    datasets = (dataset for dataset, _ in _used_by(course, [assignment]))
+    return [name for each in datasets if not only_cut or each.cut != whole for name in each.files]
 
 
 def download(course: Course, assignments: list[str]) -> list[Path]:

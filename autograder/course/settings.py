@@ -57,6 +57,9 @@ class Autograder(Configurable):
     readable = _Folders(help="More folders that student code may read and import from.").tag(
         config=True
     )
+    libraries = List(
+        Unicode(), help="Packages that students may use in any assignment. Each zip asks for them."
+    ).tag(config=True)
     unconfined = Bool(False, help="Run student code with no confinement.").tag(config=True)
     second_chance = Bool(
         None,

@@ -23,7 +23,8 @@ def _silence_replaced_stubs(master: Master, work: Work) -> None:
     for cell in list(work.cells):
         if cell.slot in replaced and not cell.own:
             cell.runs, cell.found = False, False
-            work.repairs.append(f"The answer to {cell.slot.grade_id} was found in another cell.")
+            place = master.place_of(cell.slot)
+            work.repairs.append(f"The answer {place} was found in another cell.")
             if provided := _provided_by(cell.text, own):
                 work.cells.insert(work.cells.index(cell), Cell("code", provided))
 

@@ -52,12 +52,13 @@ class _Builder:
 
     def fill(self, slot: Slot, run: list[Piece], copies: list[Piece]) -> None:
         """`run` is the student's copies of the slot, and the cells that they added after each."""
+        place = self.master.place_of(slot)
         if slot.grade_id and not copies:
-            self.note(f"The cell {slot.grade_id} was missing, and was put back.")
+            self.note(f"A cell {place} was missing, and was put back.")
         elif slot.grade_id and len(copies) > 1:
-            self.note(f"The cell {slot.grade_id} was copied or split, and was put together again.")
+            self.note(f"A cell {place} was copied or split, and was put together again.")
         elif slot.grade_id and copies[0].kind != slot.kind and slot.kind != "raw":
-            self.note(f"The cell {slot.grade_id} had been given another type.")
+            self.note(f"A cell {place} had been given another type.")
         changed = [piece for piece in copies if not _is_untouched(piece, slot)]
         if slot.role in ("answer", "free") and changed:
             self._fill_with_own(slot, run, copies, changed)
@@ -96,7 +97,8 @@ class _Builder:
     def _rescue(self, slot: Slot, piece: Piece, is_only_copy: bool) -> None:
         """Keep the student's own work that sits in one of the instructor's cells."""
         if is_only_copy:
-            self.note(f"The locked cell {slot.grade_id} had been changed, and was restored.")
+            place = self.master.place_of(slot)
+            self.note(f"A locked cell {place} had been changed, and was restored.")
         if likeness(piece.text, slot) < ALIKE and (piece.kind != "code" or not is_only_copy):
             self.add(piece)
         elif piece.kind == slot.kind == "code":

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,8 @@ from autograder.intake.work import Work
 from autograder.model import Files, Json
 from autograder.quick_import import nbgrader_ready
 from autograder.rehearsal import probe
+from autograder.rehearsal.full_data import PATIENCE, FullData
+from autograder.rehearsal.manifest import Manifest
 from autograder.sandbox.host.supervisor import POLL_SECONDS, Stopped, TimeLimit
 from autograder.sandbox.scratch import Bookmark, Scratch
 from autograder.sandbox.step import Step
@@ -35,14 +37,15 @@ _AS_IN_GRADING = {
 
 
 class Kernel:
-    def __init__(self, work: Work, files: Files, cpu_seconds: float, read: set[str]) -> None:
+    def __init__(self, work: Work, files: Files, manifest: Manifest, read: set[str]) -> None:
         """When it is closed, it adds to `read` the files that the code needed."""
-        self._cpu_seconds = cpu_seconds
+        self._cpu_seconds = manifest.cpu_seconds
         self._may_download = {c.text for c in work.cells if not c.own and c.role != "test"}
         with ExitStack() as stack:
             root = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
             scratch = Scratch(Path(root).resolve())
             scratch.lay_out(files)
+            self._full_data = FullData(manifest.cut_down, scratch)
             self.bookmark = stack.enter_context(closing(Bookmark(scratch)))
             self._client = stack.enter_context(_started(scratch))
             self._process = psutil.Process(self._client.km.provisioner.pid)  # type: ignore[union-attr]
@@ -52,12 +55,16 @@ class Kernel:
             self._resources = stack.pop_all()
 
     def run(self, step: Step) -> Json:
-        """The step's CPU `seconds`, with the `error` and its `message` if it raised one."""
+        """The step's CPU `seconds`, unless grading has less data, and its `error` and `message`."""
         grace = _DOWNLOAD_SECONDS if step.source in self._may_download else 0
-        with self._held_to(limit := TimeLimit(self._cpu_seconds, grace)):
+        limit, on_full_data = (
+            TimeLimit(self._cpu_seconds, grace),
+            self._full_data.watch(step.source),
+        )
+        with self._held_to(limit, on_full_data):
             self._tell_probe(f"stepper.expect({step.stop_at}, {step.flush})")
             error = self._execute(step.source, store_history=True)
-        return {"seconds": limit.worked, **error}
+        return {"seconds": None if on_full_data() else limit.worked, **error}
 
     def close(self) -> None:
         self._resources.close()
@@ -72,13 +79,15 @@ class Kernel:
         return next(({"error": error.ename, "message": error.evalue} for error in errors), {})
 
     @contextmanager
-    def _held_to(self, limit: TimeLimit) -> Iterator[None]:
+    def _held_to(self, limit: TimeLimit, on_full_data: Callable[[], bool]) -> Iterator[None]:
         done = threading.Event()
         stops: list[Stopped] = []
 
         def watch() -> None:
             try:
                 while not done.wait(POLL_SECONDS):
+                    if on_full_data():
+                        limit.may_work = PATIENCE * self._cpu_seconds
                     limit.poll(self._family())
             except Stopped as stop:
                 stops.append(stop)

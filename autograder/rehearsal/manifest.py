@@ -30,12 +30,14 @@ class ManifestEntry(Struct, frozen=True):
     notebook: Json
     asked: dict[str, list[str]] = field(default_factory=dict)  # By the id of an answer cell.
     titles: dict[str, str] = field(default_factory=dict)  # By the id of a graded cell.
+    judged: bool = False  # If so, grading does not run the visible checks.
 
     def master(self) -> Master:
         source = self.notebook | {"cells": list(map(self._stand_in, self.notebook["cells"]))}
         master = Master(self.name, source, self.notebook)
         # Some of the names are mentioned only by hidden tests, so they cannot be worked out here.
         master.asked = {slot: slot.defines for slot in master.answers}
+        master.judged = self.judged
         return master
 
     def _stand_in(self, cell: Json) -> Json:
@@ -50,6 +52,7 @@ class Manifest(Struct, frozen=True):
     cpu_seconds: float = Limits.cpu_seconds
     provided: dict[str, str] = field(default_factory=dict)  # Checksums of the instructor's files.
     data: list[str] = field(default_factory=list)  # Patterns for the data that grading supplies.
+    cut_down: list[str] = field(default_factory=list)  # Those of which it takes only a part.
     neighbours: list[str] = field(default_factory=list)  # As in `Assignment`.
 
     def dumps(self) -> bytes:

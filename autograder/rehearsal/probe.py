@@ -66,10 +66,14 @@ def install(root: str, is_script: bool) -> None:
         capture.of_this_task = capture.described  # Its checks run at the end, when all is drawn.
 
 
-def files_read(scratch: Scratch) -> set[str]:
+def log_position(scratch: Scratch) -> int:
+    return _log(scratch).stat().st_size
+
+
+def files_read(scratch: Scratch, start: int = 0) -> set[str]:
     """The files of the working folder that a kernel read before it had written them."""
     first_use: dict[Path, bytes] = {}
-    for entry in _log(scratch).read_bytes().split(b"\0"):
+    for entry in _log(scratch).read_bytes()[start:].split(b"\0"):
         first_use.setdefault(Path(os.fsdecode(entry[1:])), entry[:1])
     read = (path for path, use in first_use.items() if use == b"r")
     return {p.relative_to(scratch.work).as_posix() for p in read if scratch.work in p.parents}

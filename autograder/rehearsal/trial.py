@@ -12,6 +12,7 @@ from autograder import syntax
 from autograder.course import Course
 from autograder.course.folders import IGNORED
 from autograder.course.submissions import MAX_MB, HandIn, read_submission
+from autograder.downloads import DownloadFailed
 from autograder.errors import UserError
 from autograder.files import MANIFEST_FILE, checksum, overlay
 from autograder.intake.finding import Found, find_work
@@ -21,6 +22,7 @@ from autograder.notebooks import Master, Slot
 from autograder.rehearsal.manifest import Manifest
 from autograder.rehearsal.observing import Observation, observe
 from autograder.sandbox.host.replay import MAX_STOPS
+from autograder.text import without_tex
 
 _UNWRITTEN = "NotImplementedError"
 
@@ -30,6 +32,7 @@ class Check:
     title: str
     failure: str = ""
     visible: bool = True  # False for a test that is hidden altogether.
+    skipped: bool = False  # An optional step that is not written.
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,12 @@ class _Rehearsal:
         warnings = [reason.text for reason in self.folder.reasons]
         for entry, master, found in zip(self.manifest.notebooks, self.masters, finds, strict=True):
             if work := found.work:
-                self.titles = entry.titles
-                observations, read = observe(work, self.files, self.manifest.cpu_seconds)
-                checks += self._checks(work, observations)
+                titles = {s.grade_id: master.title_of(s.grade_id) for s in master.graded}
+                self.titles = {key: without_tex(t) for key, t in (titles | entry.titles).items()}
+                observations, read = observe(work, self.files, self.manifest)
+                checks += self._checks(master, work, observations)
                 warnings += self._repairs(work)
-                warnings += self._troubles(work, observations)
+                warnings += self._troubles(master, work, observations)
                 warnings += self._unanswered(work)
                 warnings += self._file_warnings(work, read)
                 warnings += self._rivals(master)
@@ -84,45 +88,56 @@ class _Rehearsal:
     def _find(self, master: Master, files: Files) -> Found:
         return find_work(master, files, self.masters, frozenset(self.manifest.neighbours))
 
-    def _title(self, slot: Slot) -> str:
-        return self.titles.get(slot.grade_id) or f"`{slot.grade_id}`"
-
-    def _checks(self, work: Work, observations: list[Observation]) -> Iterator[Check]:
+    def _checks(
+        self, master: Master, work: Work, observations: list[Observation]
+    ) -> Iterator[Check]:
         reached = {seen.statement.cell: seen for seen in observations}
         unwritten = {o.statement.cell.slot for o in observations if o.error == _UNWRITTEN}
-        answer = None
+        optional = _optional_answers(master)
+        skipped = optional & (unwritten | _undefined_answers(master, work))
         for cell in work.cells:
-            answer = cell.slot if cell.role == "answer" and cell.kind == "code" else answer
             if cell.slot and cell.role == "test" and cell.runs:
+                title, answer = self.titles[cell.slot.grade_id], master.question_of[cell.slot]
                 failure = _failure(reached.get(cell), answer in unwritten)
-                yield Check(self._title(cell.slot), failure, bool(syntax.statements(cell.text)))
+                visible = bool(syntax.statements(cell.text))
+                if answer in skipped and (failure or not visible):
+                    yield Check(title, skipped=True)
+                else:
+                    yield Check(title, failure, visible)
 
     def _repairs(self, work: Work) -> list[str]:
         # The first repair of a script is that it stands in for the notebook, which is no news.
         repairs = work.repairs[1:] if work.script else work.repairs
         return [f"Repaired, as grading would: {repair}" for repair in repairs]
 
-    def _troubles(self, work: Work, observations: list[Observation]) -> Iterator[str]:
+    def _troubles(
+        self, master: Master, work: Work, observations: list[Observation]
+    ) -> Iterator[str]:
         limit, is_setup = self.manifest.cpu_seconds, True
         for seen in observations:
             where, cell = _describe(seen.statement), seen.statement.cell
             is_setup &= cell.role != "answer"
+            if cell.role == "test" and master.judged:
+                continue  # Grading runs the hidden tests in its place.
+            is_given = is_setup and not cell.own  # Grading has its data and libraries at hand.
             if seen.stopped:
                 lost = "the rest of that cell" if work.script is None else "it"
                 yield f"{where} {seen.stopped}. Grading would go on without {lost}."
-            elif seen.seconds > limit / 2:
+            elif (seen.seconds or 0) > limit / 2 and not is_given:
                 yield (
                     f"{where} took {seen.seconds:.1f} s here. The time limit is {limit:g} s, "
                     "and the grading machine may be slower."
                 )
             # The instructor's later cells fail for want of an answer, which the checks report.
-            if (cell.own or is_setup) and seen.error not in ("", _UNWRITTEN):
+            if seen.error == DownloadFailed.__name__:
+                yield seen.message
+            elif (cell.own or is_setup) and seen.error not in ("", _UNWRITTEN):
                 yield f"{where} stopped with {_error(seen)}"
 
     def _unanswered(self, work: Work) -> Iterator[str]:
         for cell in work.cells:
             if cell.slot and cell.role == "answer" and cell.slot.points and not cell.own:
-                yield f"No written answer was found under: {self._title(cell.slot)}"
+                yield f"No written answer was found under: {self.titles[cell.slot.grade_id]}"
 
     def _file_warnings(self, work: Work, read: set[str]) -> Iterator[str]:
         for name in sorted(read - {self.name}):
@@ -152,6 +167,20 @@ def _read_folder(folder: Path, manifest: Manifest) -> Submission:
     own = read_submission(Course(config, folder), HandIn("", folder))
     data = {path.name: path.read_bytes() for name in manifest.data for path in folder.glob(name)}
     return replace(own, files=own.files | data)
+
+
+def _optional_answers(master: Master) -> set[Slot]:
+    """Those on which no points depend."""
+    counted = {answer for test, answer in master.question_of.items() if test.points}
+    return {slot for slot in master.answers if not slot.points and slot not in counted}
+
+
+def _undefined_answers(master: Master, work: Work) -> set[Slot]:
+    """Those of whose names the student has written none."""
+    own = (cell for cell in work.cells if cell.own and cell.kind == "code")
+    written = (cell.text for cell in own if not (cell.slot and cell.slot.is_blank(cell.text)))
+    defined = {name for text in written for name in syntax.names_in(text).defines}
+    return {slot for slot, names in master.asked.items() if names and not names & defined}
 
 
 def _failure(seen: Observation | None, answer_is_stub: bool) -> str:

@@ -82,7 +82,7 @@ def test_failures_and_all_that_would_hurt_are_told(course, desk, tmp_path):
         "`squares(2)` is not right",
         "The answer is not written yet.",
         "2 of 4 visible checks pass",
-        "The locked cell total_test had been changed",
+        "A locked cell under ?Write `total`, for 1 points? had been changed",
         "`1 / 0` stopped with ZeroDivisionError",
         "No written answer was found under: Why prefer the median",
         "Hand in mine.py too",
@@ -156,12 +156,17 @@ def test_a_script_runs_statement_by_statement_and_keeps_its_figures(desk):
 def test_a_notebook_can_check_itself_from_a_cell(course, desk):
     magic = "%run -m autograder check ps1.ipynb"
     desk.write({"ps1.ipynb": with_cells(course.answered(**PICTURES), magic)})
-    desk.write({"page.ipynb": course.answered() | {"cells": [cell("code", magic) | {"id": "a"}]}})
+    failing = [magic.replace("ps1", name) for name in ("../undone/ps1", "absent")]
+    page = cell("code", "\n".join([*failing, magic])) | {"id": "a"}
+    desk.write({"page.ipynb": course.answered() | {"cells": [page]}})
+    desk.write({"../undone/ps1.ipynb": course.answered(total="", **PICTURES)})
     desk.run("jupyter", "execute", "--inplace", "page.ipynb")
     outputs = json.loads((desk.root / "page.ipynb").read_text())["cells"][0]["outputs"]
     said = "".join("".join(output["text"]) for output in outputs)
+    undone, _, right = said.partition("There is no file absent.ipynb")
+    assert "3 of 4 visible checks pass" in undone and "Traceback" not in said
     assert said.count("4 of 4 visible checks pass") == 1
-    assert "Before you hand in" not in said
+    assert "Before you hand in" not in right
 
 
 def test_it_needs_nothing_that_only_posix_has(course, desk):
