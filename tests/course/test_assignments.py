@@ -92,10 +92,12 @@ def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
 
 
 @each_assignment
-def test_every_visible_check_fails_on_the_release(course, name):
+def test_the_release_fails_every_visible_check_but_the_optional_ones(course, name):
     report = Validator().validate(str(course.folder("release", name) / f"{name}.ipynb"))
-    tests = [slot for slot in master_of(course, name).slots if slot.role == "test"]
-    assert {slot.stub.strip() for slot in tests} <= {cell["source"] for cell in report["failed"]}
+    failed = {cell["source"] for cell in report["failed"]}
+    for slot in master_of(course, name).graded:
+        if slot.kind == "code" and (slot.role == "test" or not slot.points):
+            assert (slot.stub.strip() in failed) == bool(slot.points), slot.grade_id
 
 
 @each_assignment
