@@ -257,7 +257,7 @@ def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
 def printed(name: str | None = None, /, *args: Any, **kwargs: Any) -> str:
     """What a call of the student's function prints or, with no name, what the answer cell did."""
     if name is None:
-        return session.current().printed
+        return session.current().printed()
     return remote.invoke(remote.named(name), args, kwargs).printed
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from autograder.assignment import Assignment
@@ -109,8 +110,8 @@ class Execution:
         if self.hidden:
             if slot.preparation:
                 self._execute(Step(slot.preparation, own=False))
-            transcript = self.transcript
-            mark = self.hidden.run(slot, self._printed(slot), transcript.faults, transcript.refused)
+            printed = partial(self._printed, slot)
+            mark = self.hidden.run(slot, printed, self.transcript.faults, self.transcript.refused)
             return mark, StepReport()
         normal = self.assignment.baseline.normal(self.master.name, slot.grade_id)
         modules = {n: data for n, data in self.assignment.files.items() if n.endswith(".py")}

@@ -6,7 +6,7 @@ import signal
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -64,7 +64,9 @@ class HiddenTests:
         asked = (s for s in syntax.statements(model) if syntax.defined_by(s) & names)
         self.ran = [(model, False), *self.ran, ("\n".join(map(ast.unparse, asked)), False)]
 
-    def run(self, slot: Slot, printed: str, faults: dict[Slot, str], refused: list[str]) -> Mark:
+    def run(
+        self, slot: Slot, printed: Callable[[], str], faults: dict[Slot, str], refused: list[str]
+    ) -> Mark:
         """Adds to `faults` if the test breaks, and to `refused` what the sandbox was refused."""
         lost: list[tuple[float, AssertionError]] = []
         try:
@@ -82,12 +84,16 @@ class HiddenTests:
         return _mark(slot, lost)
 
     def _run(
-        self, slot: Slot, printed: str, lost: list[tuple[float, AssertionError]], refused: list[str]
+        self,
+        slot: Slot,
+        printed: Callable[[], str],
+        lost: list[tuple[float, AssertionError]],
+        refused: list[str],
     ) -> None:
         with self.workspace.questioning() as ask:
             clock = self.workspace.cpu_time
             session = Session(
-                _failing(ask, refused), clock, self._program, self.data, lost, printed
+                _failing(ask, refused), clock, self._program, printed, self.data, lost
             )
             try:
                 with judging(session), _cpu_limit():

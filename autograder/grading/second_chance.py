@@ -15,8 +15,8 @@ from autograder.model import Files, Finding, Mark
 from autograder.notebooks import Master, Slot
 from autograder.reasons import Reason
 
-# An earlier answer can break a test, or make a figure unreadable.
-_MAY_BE_INHERITED = ("broken_test", "undecided_test")
+# An earlier answer can break a test, make a figure unreadable, or be what the sandbox refused.
+_MAY_BE_INHERITED = ("broken_test", "undecided_test", "refused")
 
 
 def give_second_chance(bench: Bench, first: Weighing, work: Work, files: Files) -> None:

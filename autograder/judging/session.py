@@ -17,10 +17,10 @@ class Session:
     send: Callable[[Json], Json]
     cpu_time: Callable[[], float]
     program: Callable[[], Program]
+    printed: Callable[[], str]  # By the current question's answer cells.
     data_folder: Path
     # Shares of the current cell lost in `judge.part`. With None, those failures are raised.
     lost: list[tuple[float, AssertionError]] | None = field(default_factory=list)
-    printed: str = ""  # By the current question's answer cells.
     questions: int = 0
     in_scenario: bool = False
 
@@ -77,4 +77,11 @@ def _in_this_notebook() -> Session:
     def program() -> Program:
         return Program([(cell, "BEGIN SOLUTION" in cell) for cell in shell.user_ns["In"]])
 
-    return Session(ask, time.process_time, program, Path.cwd(), lost=None)
+    def printed() -> str:
+        """A kernel keeps no output, so the answer runs once more."""
+        answer = next(cell for cell in shell.user_ns["In"][::-1] if "BEGIN SOLUTION" in cell)
+        with redirect_stdout(io.StringIO()) as output:
+            exec(answer, dict(shell.user_ns))
+        return output.getvalue()
+
+    return Session(ask, time.process_time, program, printed, Path.cwd(), lost=None)

@@ -2,7 +2,9 @@
 
 import json
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from autograder.notebooks import grading_of
 from tests.support.courses import answer, cell, graded_test
@@ -40,7 +42,7 @@ TASKS = {
     "agrees": ("def double(x):\n    return 2 * x", 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),
     "prints": (GREET, 'judge.function("greet", reference.greet, ["a"])', "def greet(n):\n    print(f'\\nHello,  {n} ')", "def greet(n):\n    return 'Hello, ' + n", "does not `print` it"),
     "steps": (GREET, 'judge.function("greet", reference.greet, ["a"], through=lambda f, x: (f(x), f(x))[0])', GREET, "def greet(n):\n    pass", "printed nothing"),
-    "cell": ("print('mean', 2.5)", 'assert "2.5" in judge.printed(), "no mean"', "print(5 / 2)", "5 / 2", "no mean"),
+    "cell": ("### BEGIN SOLUTION\nprint('mean', 2.5)\n### END SOLUTION", 'assert "2.5" in judge.printed(), "no mean"', "print(5 / 2)", "5 / 2", "no mean"),
     "in_place": ("def grow(x):\n    x.append(1)", 'judge.function("grow", reference.grow, [[4]])', "def grow(x):\n    x += [1]", "def grow(x):\n    x = x + [1]", "leaves in its arguments"),
     "type": ("def pair():\n    return np.ones(2)", 'judge.function("pair", reference.pair, [()], of_type=np.ndarray)', "pair = lambda: np.array([1, 1])", "pair = lambda: [1, 1]", "its type is list, not numpy.ndarray"),
     "integer": ("one = 1", 'judge.variable("one", 1, of_type=int)', "one = np.int8(1)", "one = True", "its type is bool"),
@@ -81,3 +83,10 @@ def test_the_right_answer_passes_and_the_wrong_one_is_told_why(office, task):
 def test_expecting_an_object_is_the_tests_fault(office):
     assert "the expected Bag is not data" in " ".join(office.said.split())
     assert office.scores("object_test") == {"right": None, "wrong": None}
+
+
+def test_the_source_passes_them_under_run_all(office):
+    source = nbformat.read(office.root / "source/ps1/ps1.ipynb", 4)
+    NotebookClient(source, allow_errors=True).execute(cwd=office.root / "source/ps1")
+    failed = [c.id for c in source.cells if any("ename" in output for output in c.outputs)]
+    assert failed == ["object_test"]
