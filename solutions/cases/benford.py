@@ -84,9 +84,13 @@ def check_census(name: str, mistakes: Mistakes) -> None:
 def check_plot_digits(mistakes: Mistakes) -> None:
     counts, title = tallies()[0], "Lengths of rivers"
     judge.figure(
-        judge.Bars(np.divide(counts, sum(counts))),
-        judge.Line(reference.DIGITS, reference.BENFORD),
+        judge.Bars(_by_digit(np.divide(counts, sum(counts))), style="bars", means="observed data"),
+        judge.Line(reference.DIGITS, reference.BENFORD, means="benford law theory expected"),
         drawn_by=("plot_digits", counts, title),
+        new_figure=True,
+        unit="share",
+        xmeans="first leading digit",
+        ymeans="share proportion fraction frequency probability %",
         same_axes=True,
         xlabel=True,
         ylabel=True,
@@ -98,7 +102,21 @@ def check_plot_digits(mistakes: Mistakes) -> None:
 
 def check_sequence(study: str, terms: list[int], mistakes: Mistakes) -> None:
     _check_study(study, terms, lambda: terms, mistakes)
-    judge.figure(judge.Bars(_own_counts(study), up_to_scale=True), mistakes=mistakes)
+    others = [
+        _study_bars(name, judge.once(reference.occurrences, values))
+        for name, values in {"powers": POWERS, "progression": PROGRESSION}.items()
+        if name != study
+    ]
+    judge.figure(_study_bars(study, _own_counts(study)), others=others, mistakes=mistakes)
+
+
+def _study_bars(study: str, counts: Any) -> judge.Bars:
+    means = {"powers": "powers two 2", "progression": "arithmetic 3"}[study]
+    return judge.Bars(counts, up_to_scale=True, means=means)
+
+
+def _by_digit(shares: np.ndarray) -> dict[int, float]:
+    return dict(zip(reference.DIGITS, shares, strict=True))
 
 
 def check_cells(study: str, table: str, mistakes: Mistakes) -> None:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from autograder import judge
+from solutions import eigenfaces as reference
 from solutions.eigenfaces import (
     diagonalise,
     face_coordinates,
@@ -113,3 +115,11 @@ def tall_cases() -> list[tuple[np.ndarray, int]]:
 @cache
 def timing_case() -> tuple[np.ndarray, int]:
     return np.random.default_rng(5).random((24 * 24, 20)), 5
+
+
+def portrait(face: np.ndarray, means: str) -> judge.Image:
+    return judge.Image(reference.as_image(face), grey=True, contrast=True, means=means)
+
+
+def eigenface(column: np.ndarray) -> judge.Image:
+    return judge.Image(reference.as_image(column), up_to_scale=True, contrast=True)

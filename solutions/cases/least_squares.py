@@ -16,6 +16,14 @@ from solutions.benford import read_census
 from solutions.least_squares import AGES, FIT_AGES
 
 MARSEILLE, PARIS = "13201", "75102"
+NAMES = {MARSEILLE: f"marseille {MARSEILLE}", PARIS: f"paris {PARIS}"}
+AXES: dict[str, Any] = {
+    "xlabel": True,
+    "ylabel": True,
+    "xmeans": "age a years",
+    "ymeans": "share proportion fraction p %",
+    "unit": "share",
+}
 
 Pop = Callable[[str], np.ndarray]
 
@@ -74,14 +82,14 @@ def check_plot_pop(mistakes: Mistakes) -> None:
     code = min(communes())
     call = ("plot_pop", code)
     _with_either_pop(
-        lambda pop: judge.figure(_profile(pop(code)), drawn_by=call, xlabel=True, ylabel=True),
+        lambda pop: judge.figure(_profile(pop(code), code), drawn_by=call, **AXES),
         mistakes,
     )
 
 
 def check_both_profiles(mistakes: Mistakes) -> None:
     _with_either_pop(
-        lambda pop: judge.figure(_profile(pop(MARSEILLE)), _profile(pop(PARIS)), several=True),
+        lambda pop: judge.figure(*[_profile(pop(code), code) for code in NAMES], several=True),
         mistakes,
     )
 
@@ -105,30 +113,37 @@ def check_coefficients(mistakes: Mistakes) -> None:
 
 
 def check_parabola(code: str, mistakes: Mistakes) -> None:
+    other = PARIS if code == MARSEILLE else MARSEILLE
+    others = _profile(_true_pop(other), other), _true_parabola(other)
+
     def check(pop: Pop, fitted: judge.Curve | judge.Line) -> None:
-        judge.figure(_profile(pop(code)), fitted, same_axes=True, xlabel=True, ylabel=True)
+        judge.figure(_profile(pop(code), code), fitted, others=others, same_axes=True, **AXES)
 
     def check_own() -> None:
         X, p = _own_system(code)
         r = _varied(judge.call("fit", X, p), 3, "The fit")
         # With a wrong matrix, these two ways to draw the fit give different curves.
-        ways: list[judge.Curve | judge.Line] = [_parabola(r), judge.Line(FIT_AGES, X @ r)]
+        ways: list[judge.Curve | judge.Line] = [_parabola(r, code), judge.Line(FIT_AGES, X @ r)]
         judge.any_of(*[partial(check, _own_pop, way) for way in ways])
 
-    true = _parabola(reference.fit(*_true_system(code)))
-    judge.any_of(lambda: check(_true_pop, true), check_own, mistakes=mistakes)
+    judge.any_of(lambda: check(_true_pop, _true_parabola(code)), check_own, mistakes=mistakes)
 
 
-def _parabola(r: np.ndarray) -> judge.Curve:
-    return judge.Curve(Polynomial(r), over=(25, 100), rtol=1e-3)
+def _true_parabola(code: str) -> judge.Curve:
+    return _parabola(reference.fit(*_true_system(code)), code)
+
+
+def _parabola(r: np.ndarray, code: str) -> judge.Curve:
+    means = f"{NAMES[code]} fit parabola"
+    return judge.Curve(Polynomial(r), over=(25, 100), rtol=1e-3, style="line", means=means)
 
 
 def _with_either_pop(check: Callable[[Pop], None], mistakes: Mistakes) -> None:
     judge.any_of(lambda: check(_true_pop), lambda: check(_own_pop), mistakes=mistakes)
 
 
-def _profile(counts: np.ndarray) -> judge.Line:
-    return judge.Line(AGES, counts / counts.sum())
+def _profile(counts: np.ndarray, code: str) -> judge.Line:
+    return judge.Line(AGES, counts / counts.sum(), means=f"{NAMES.get(code, '')} data observed")
 
 
 def communes() -> dict[str, pd.DataFrame]:

@@ -43,12 +43,15 @@ def queries() -> list[tuple[np.ndarray, np.ndarray]]:
     return [(rng.uniform(0, 16, 64).round(), rng.uniform(0, 16, (10, 64))) for _ in range(40)]
 
 
-def picture(pixels: np.ndarray) -> judge.Image:
-    return judge.Image(pixels.reshape(8, 8), up_to_scale=True)
+def picture(pixels: np.ndarray, means: str = "") -> judge.Image:
+    return judge.Image(pixels.reshape(8, 8), up_to_scale=True, contrast=True, means=means)
 
 
 def check_portrait(centroids: np.ndarray, mistakes: Sequence[Mistake] = ()) -> None:
-    judge.figure(*map(picture, centroids), grid=(1, len(centroids)), mistakes=mistakes)
+    pictures = [picture(centroid, str(digit)) for digit, centroid in enumerate(centroids)]
+    judge.figure(
+        *pictures, grid=(1, len(pictures)), own_panels=True, in_order=True, mistakes=mistakes
+    )
 
 
 def own_class_means(X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from solutions import neural_network as reference
 Curve = Callable[[np.ndarray], np.ndarray]
 
 OMEGA_START = np.random.default_rng(3).normal(size=12)
+
+AXES: dict[str, Any] = {"xlabel": True, "ylabel": True, "xmeans": "x input", "ymeans": "y f output"}
 
 
 @cache
@@ -56,17 +59,20 @@ def own_curve(name: str, *arguments: np.ndarray) -> Curve:
 
 
 def check_sigmoid_plot(sigmoid: Curve, mistakes: Sequence[Mistake] = ()) -> None:
-    judge.figure(judge.Curve(sigmoid, over=(-6, 6)), xlabel=True, ylabel=True, mistakes=mistakes)
+    axes: dict[str, Any] = AXES | {
+        "xmeans": "z input",
+        "ymeans": "sigmoid \N{GREEK SMALL LETTER SIGMA} output",
+    }
+    judge.figure(judge.Curve(sigmoid, over=(-6, 6)), **axes, mistakes=mistakes)
 
 
 def check_fit_plot(omega: np.ndarray, network: Curve, mistakes: Sequence[Mistake] = ()) -> None:
     judge.figure(
-        judge.Curve(reference.f, over=(0, 1)),
-        judge.Curve(network, over=(0, 1)),
+        judge.Curve(reference.f, over=(0, 1), style="line", means="true truth target exact"),
+        judge.Curve(network, over=(0, 1), style="line", means="network fit prediction learnt"),
         drawn_by=("plot_fit", omega),
-        xlabel=True,
-        ylabel=True,
         legend=True,
+        **AXES,
         mistakes=mistakes,
     )
 

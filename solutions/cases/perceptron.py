@@ -136,9 +136,16 @@ def own_costs(eta: float, n_iter: int) -> np.ndarray:
 
 
 def require_cost_curves(costs: Callable[[float, int], Any]) -> None:
-    curves = [judge.Line(None, costs(*run)) for run in ADALINE_RUNS]
-    judge.figure(*curves, xlabel=True, ylabel=True, yscale="log")
-    judge.figure(panels=2, yscale="log")
+    curves = [judge.Line(None, costs(eta, n_iter), means=str(eta)) for eta, n_iter in ADALINE_RUNS]
+    judge.figure(
+        *curves,
+        xlabel=True,
+        ylabel=True,
+        xmeans="epoch iteration",
+        ymeans="cost loss error",
+        own_panels=True,
+        yscale="log",
+    )
 
 
 def neurons(weights: np.ndarray) -> tuple[Neuron, Any]:

@@ -49,7 +49,12 @@ WAVE_STEPS = [0.5, 0.2, 0.1]
 
 def wave_lines(named: bool = False) -> list:
     return [
-        judge.Line(h * np.arange(len(WAVE(h))), WAVE(h)[:, 0], label=str(h) if named else None)
+        judge.Line(
+            h * np.arange(len(WAVE(h))),
+            WAVE(h)[:, 0],
+            style="line",
+            label=str(h) if named else None,
+        )
         for h in WAVE_STEPS
     ]
 

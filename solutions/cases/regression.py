@@ -101,5 +101,10 @@ def own_by_rate() -> dict[float, np.ndarray]:
 def require_plot(y_ends: Any) -> None:
     """The student drew the data, and the line with these heights at x = 0 and x = 2."""
     heights = judge.array(y_ends, (2,), "y_ends")
-    line = judge.Curve(lambda x: np.interp(x, X_ENDS[:, 0], heights), over=(0, 2))
-    judge.figure(judge.Points(X[:, 0], y), line, same_axes=True, xlabel=True, ylabel=True)
+    line = judge.Curve(
+        lambda x: np.interp(x, X_ENDS[:, 0], heights),
+        over=(0, 2),
+        means="fit line model prediction",
+    )
+    data = judge.Points(X[:, 0], y, style="markers", means="data points observations")
+    judge.figure(data, line, same_axes=True, xlabel=True, ylabel=True, xmeans="x", ymeans="y")

@@ -15,6 +15,8 @@ from solutions import world_bank as reference
 CODES = {"unemployment_code": "SL.UEM.TOTL.ZS", "master_code": "SE.TER.CUAT.MS.ZS"}
 COUNTRIES = ["FRA", "DEU", "ESP", "USA"]
 OTHER_COUNTRIES = ["JPN", "BRA", "NER"]
+MEANS = {"unemployment_code": "unemployment jobless", "master_code": "master degrees attainment"}
+AXES: dict[str, Any] = {"xmeans": "year time date", "ymeans": "unemployment rate value percent %"}
 
 History = Callable[[str, str], pd.Series]
 
@@ -81,7 +83,9 @@ def check_years_are_numbers(mistakes: Mistakes) -> None:
 
 
 def check_france(mistakes: Mistakes) -> None:
-    _check_indicator("unemployment_code", ["FRA"], mistakes, xlabel=True, ylabel=True)
+    _check_indicator(
+        "unemployment_code", ["FRA"], mistakes, "line", xlabel=True, ylabel=True, **AXES
+    )
 
 
 def check_both_indicators(mistakes: Mistakes) -> None:
@@ -91,25 +95,42 @@ def check_both_indicators(mistakes: Mistakes) -> None:
 
 def check_time_plot(mistakes: Mistakes) -> None:
     """The function works for an indicator and countries that the notebook does not name."""
-    code = _table("API", preamble=4)["Indicator Code"].max()
-    call = ("time_plot", code, OTHER_COUNTRIES)
+    names = _table("API", preamble=4).groupby("Indicator Code")["Indicator Name"].first()
+    code, name = max(names.items())
+    call, title = ("time_plot", code, OTHER_COUNTRIES), (code, name.split()[0].strip(","))
 
     def check(history: History) -> None:
-        lines = [_line(history(code, country), label=country) for country in OTHER_COUNTRIES]
-        judge.figure(*lines, drawn_by=call, same_axes=True, xlabel=True, title=True, legend=True)
+        lines = [
+            _line(history(code, country), label=country, style="line")
+            for country in OTHER_COUNTRIES
+        ]
+        judge.figure(
+            *lines,
+            drawn_by=call,
+            new_figure=True,
+            same_axes=True,
+            xlabel=True,
+            title=title,
+            legend=True,
+            **AXES,
+        )
 
     judge.any_of(lambda: check(_true_history), lambda: check(_own_history), mistakes=mistakes)
 
 
 def _check_indicator(
-    name: str, countries: Sequence[str], mistakes: Mistakes, **labels: Any
+    name: str, countries: Sequence[str], mistakes: Mistakes, style: str | None = None, **labels: Any
 ) -> None:
     """A figure shows the indicator, be it by the student's own code or own `history`."""
     known = [country for country in countries if len(_true_history(CODES[name], country))]
+    (other,) = CODES.keys() - {name}
+    rivals = (_true_history(CODES[other], country) for country in countries)
+    others = [_line(series, means=MEANS[other]) for series in rivals if len(series)]
 
     def check(history: History, own_code: bool) -> None:
         code = judge.like(judge.value(name), "", f"`{name}`") if own_code else CODES[name]
-        judge.figure(*[_line(history(code, country)) for country in known], **labels)
+        lines = [_line(history(code, each), style=style, means=MEANS[name]) for each in known]
+        judge.figure(*lines, others=others, unit="percent", **labels)
 
     histories = (_true_history, _own_history)
     ways = [partial(check, history, own) for history in histories for own in (False, True)]

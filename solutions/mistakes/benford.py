@@ -84,6 +84,37 @@ PLOT_DIGITS = [
         about="legend",
         hint="Give the bars and the law a `label=` each, then ask for the legend.",
     ),
+    Mistake(
+        "legend swapped",
+        cell="plot_digits",
+        edit={"axes.legend()": 'axes.legend(["observed", "Benford"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="A list of names goes to the lines first, then the bars. Give each its own `label=`.",
+    ),
+    Mistake(
+        "shares called per cent",
+        cell="plot_digits",
+        edit={'ylabel="share"': 'ylabel="share (%)"'},
+        code="figure.untrue",
+        about="unit",
+        hint="Multiply the bars and the law by 100, or do not call them per cent.",
+    ),
+    Mistake(
+        "bars from 0 to 8",
+        cell="plot_digits",
+        edit={"axes.bar(DIGITS": "axes.bar(range(9)"},
+        code="figure.data.range",
+        about="Bars",
+        hint="The first count belongs to the digit 1. Draw the bars over `DIGITS`.",
+    ),
+    Mistake(
+        "no new figure",
+        cell="plot_digits",
+        edit={"_, axes = plt.subplots(figsize=(6, 3))": "axes = plt.gca()"},
+        code="figure.canvas",
+        hint="Begin with `plt.figure()` or `plt.subplots()`, inside the function.",
+    ),
 ]
 
 POWERS = [
@@ -118,6 +149,14 @@ PROGRESSION = [
         code="value.content",
         about="progression_follow",
         hint="A list follows the law when its distance from the law is small.",
+    ),
+    Mistake(
+        "title of the powers",
+        cell="progression",
+        edit={'"3n + 1"': '"Powers of two"'},
+        code="figure.untrue",
+        about="title",
+        hint="This figure shows another sequence than the last one. Give it its own title.",
     ),
 ]
 

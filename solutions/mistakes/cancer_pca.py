@@ -89,4 +89,20 @@ SCATTER = [
         code="figure.data.swapped",
         hint="The first coordinate runs across the page, and the second up.",
     ),
+    Mistake(
+        "legend swapped",
+        cell="scatter",
+        edit={"ax.legend()": 'ax.legend(["benign", "malignant"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="The red points have label 0, and are the malignant ones. The legend should say so.",
+    ),
+    Mistake(
+        "axis labels swapped",
+        cell="scatter",
+        edit={'xlabel="pc1", ylabel="pc2"': 'xlabel="pc2", ylabel="pc1"'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
 ]

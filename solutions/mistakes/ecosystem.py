@@ -38,6 +38,13 @@ WAVES = [
         about="legend",
         hint="`label=` names a curve, and the names appear once you ask for a legend.",
     ),
+    Mistake(
+        "legend swapped",
+        cell="waves",
+        edit={"plt.legend()": 'plt.legend(["cos t", "sin t"])'},
+        code="figure.entry",
+        hint="A list of names goes to the curves in the order in which they were drawn.",
+    ),
 ]
 WEIGHTS = [
     Mistake(

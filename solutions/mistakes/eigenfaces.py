@@ -34,6 +34,30 @@ STRANGER = [
         about="title",
         hint="A reader should be told which picture is which.",
     ),
+    Mistake(
+        "a scale for each picture",
+        cell="stranger",
+        edit={", vmin=0, vmax=1": ""},
+        code="figure.shades",
+        about=("same_scale", "contrast"),
+        hint="`imshow` stretches each picture from black to white. Set `vmin` and `vmax`.",
+    ),
+    Mistake(
+        "not grey",
+        cell="stranger",
+        edit={'cmap="gray", ': ""},
+        code="figure.shades",
+        about="grey",
+        hint="The gallery chooses its colours with `cmap`.",
+    ),
+    Mistake(
+        "titles swapped",
+        cell="stranger",
+        edit={'"The mean face"': '"Stranger"', 'f"Face {column}"': '"The mean face"'},
+        code="figure.untrue",
+        about="title",
+        hint="The blurred picture is the mean.",
+    ),
 ]
 
 COVARIANCE = [
@@ -139,6 +163,14 @@ SHOW_EIGENFACES = [
         about="Image",
         hint="The eigenfaces are the columns of P, not its rows, and the first is column 0.",
     ),
+    Mistake(
+        "drawn on the scale of faces",
+        cell="show_eigenfaces",
+        edit={'cmap="gray"': 'cmap="gray", vmin=0, vmax=1'},
+        code="figure.shades",
+        about="contrast",
+        hint="The entries are tiny, and half are negative. Let `imshow` choose the scale.",
+    ),
 ]
 
 COORDINATES = [
@@ -223,6 +255,14 @@ PLOT_ERRORS = [
         code="figure.labels",
         about=("xlabel", "ylabel"),
         hint="A reader should be told what each axis measures.",
+    ),
+    Mistake(
+        "axis labels swapped",
+        cell="plot_errors",
+        edit={'xlabel="Eigenfaces kept, k", ylabel=': 'ylabel="Eigenfaces kept, k", xlabel='},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
 ]
 

@@ -68,6 +68,22 @@ PLOT_POP = [
         about=("xlabel", "ylabel"),
         hint="Set the labels inside the function, so that every call has them.",
     ),
+    Mistake(
+        "shares called per cent",
+        cell="plot_pop",
+        edit={'"share of the population"': '"% of the population"'},
+        code="figure.untrue",
+        about="unit",
+        hint="Multiply the shares by 100, or do not call them per cent.",
+    ),
+    Mistake(
+        "one name for both communes",
+        cell="plot_pop",
+        edit={"label=code": 'label="Marseille"'},
+        code="figure.untrue",
+        about=("legend", "title"),
+        hint="The function draws any commune, so take the name from its argument.",
+    ),
 ]
 
 DESIGN = [
@@ -149,5 +165,13 @@ PARABOLAS = [
         code="figure.data.size",
         about="Line",
         hint="Only the parabola starts at 25. Draw the shares at every age.",
+    ),
+    Mistake(
+        "communes swapped in the legend",
+        cell="parabolas",
+        edit={"label=commune": 'label="Paris" if commune == MARSEILLE else "Marseille"'},
+        code="figure.untrue",
+        about=("legend", "title"),
+        hint="Check that each name stands beside the data or the fit that it belongs to.",
     ),
 ]

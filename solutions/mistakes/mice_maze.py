@@ -84,6 +84,21 @@ CURVES = [
         about="legend",
         hint="Labels on lines are shown only once you ask for a legend.",
     ),
+    Mistake(
+        "rooms numbered from 1",
+        cell="curves",
+        edit={"room {room}": "room {room + 1}"},
+        code="figure.entry",
+        hint="Column 0 is room 0. Number the lines as the plan numbers the rooms.",
+    ),
+    Mistake(
+        "axis labels swapped",
+        cell="curves",
+        edit={'xlabel="time step", ylabel=': 'ylabel="time step", xlabel='},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
 ]
 
 EIGEN = [

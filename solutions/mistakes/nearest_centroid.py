@@ -83,6 +83,21 @@ PORTRAIT = [
         about="Image",
         hint="Each panel should show the mean of all the images of one digit, folded to 8 × 8.",
     ),
+    Mistake(
+        "from 9 down to 0",
+        cell="portrait",
+        edit={"panels[digit]": "panels[9 - digit]"},
+        code="figure.layout",
+        hint="The centroid of 0 goes in the first panel, on the left, and that of 9 in the last.",
+    ),
+    Mistake(
+        "titles in reverse",
+        cell="portrait",
+        edit={"set_title(digit)": "set_title(9 - digit)"},
+        code="figure.untrue",
+        about="title",
+        hint="A panel's title should be the digit whose centroid it shows.",
+    ),
 ]
 
 SPLIT = [

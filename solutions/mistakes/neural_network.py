@@ -16,6 +16,14 @@ DATA_PLOT = [
         hint="A line joins its points in the order given, and `x_data` is not sorted. "
         "Draw `f` on a fine, regular grid from 0 to 1.",
     ),
+    Mistake(
+        "measurements joined by a line",
+        cell="data_plot",
+        edit={"plt.scatter(x_data, y_data, s=6,": 'plt.plot(x_data, y_data, ".-",'},
+        code="figure.style",
+        about="Points",
+        hint="Nothing was measured between the points, so leave them unjoined, as `scatter` does.",
+    ),
 ]
 
 TRUE_COST = [
@@ -223,6 +231,14 @@ PLOT_FIT = [
         code="figure.labels",
         about="legend",
         hint="Give each line a `label`, then ask for the legend that shows them.",
+    ),
+    Mistake(
+        "legend swapped",
+        cell="plot_fit",
+        edit={"plt.legend()": 'plt.legend(["network", "true curve"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="A list of names goes to the lines in the order in which they were drawn.",
     ),
 ]
 

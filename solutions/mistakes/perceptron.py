@@ -162,6 +162,21 @@ REGIONS = [
         says="matmul",
         hint="`predict` takes one point per row, so the grid should have two columns.",
     ),
+    Mistake(
+        "shows the figure itself",
+        cell="regions",
+        edit={'c=y, cmap="coolwarm")': 'c=y, cmap="coolwarm")\n    plt.show()'},
+        code="figure.canvas",
+        hint="Call neither `plt.figure()` nor `plt.show()`: the caller may add to the plot.",
+    ),
+    Mistake(
+        "regions over the examples",
+        cell="regions",
+        edit={"alpha=0.3": "zorder=5"},
+        code="figure.style",
+        about="Regions",
+        hint="Draw the regions first and the examples after them.",
+    ),
 ]
 ADALINE = [
     Mistake(
@@ -196,9 +211,17 @@ COSTS = [
         "both curves in one panel",
         cell="costs",
         edit={"axes.plot(": "axes = panels[0]\n    axes.plot("},
-        code="figure.count",
-        about="panels",
+        code="figure.layout",
+        about="own_panels",
         hint="On a shared scale the small cost looks flat. Give each run a panel of its own.",
+    ),
+    Mistake(
+        "titles swapped",
+        cell="costs",
+        edit={'f"η = {eta}"': 'f"η = {0.0001 if eta == 0.01 else 0.01}"'},
+        code="figure.untrue",
+        about=("title", "legend"),
+        hint="The cost that grows belongs to the larger learning rate.",
     ),
 ]
 TO_JSON = [

@@ -102,6 +102,22 @@ HEATMAPS = [
         about="title",
         hint="A reader must be able to tell the training half from the test half.",
     ),
+    Mistake(
+        "swaps the titles",
+        cell="heatmaps",
+        edit={'["train", "test"]': '["test", "train"]'},
+        code="figure.untrue",
+        about="title",
+        hint="The first argument is the training half, and the second the test half.",
+    ),
+    Mistake(
+        "swaps the axis labels",
+        cell="heatmaps",
+        edit={'xlabel="prediction", ylabel="label"': 'xlabel="label", ylabel="prediction"'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The rows run down the y axis, so that is the axis of the true labels.",
+    ),
 ]
 
 PROBABILITIES = [
@@ -234,6 +250,14 @@ DIGIT_MAP = [
         edit={"X_train - X_train.mean(axis=0)": "X_train"},
         gives=lambda: X_TRAIN @ np.linalg.svd(X_TRAIN, full_matrices=False).Vh[:2].T,
         hint="Without centring, the leading direction just points at the average image.",
+    ),
+    Mistake(
+        "draws all digits in one colour",
+        cell="digit_map",
+        edit={"c=y_train": "c=0 * y_train"},
+        code="figure.colour",
+        about="classes",
+        hint="Pass the labels as `c=`, with a colour map that has ten colours.",
     ),
 ]
 

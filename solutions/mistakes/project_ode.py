@@ -61,6 +61,21 @@ PLOT = [
         about="legend",
         hint="A line's label shows only once you ask for the legend.",
     ),
+    Mistake(
+        "swaps the axis labels",
+        cell="plot_paths",
+        edit={'xlabel="t", ylabel="y"': 'xlabel="y", ylabel="t"'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
+    Mistake(
+        "opens no new figure",
+        cell="plot_paths",
+        edit={"_, ax = plt.subplots(figsize=(8, 3))": "ax = plt.gca()"},
+        code="figure.canvas",
+        hint="Begin with `plt.figure()` or `plt.subplots()`, inside the function.",
+    ),
 ]
 
 IMPLICIT = [

@@ -98,6 +98,14 @@ PLOT = [
         about=("xlabel", "ylabel"),
         hint="Say what each axis shows, before `plt.show()` ends the figure.",
     ),
+    Mistake(
+        "axis labels swapped",
+        cell="best_line",
+        edit={'xlabel("x")': 'xlabel("y")', 'ylabel("y")': 'ylabel("x")'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
 ]
 BATCH = [
     Mistake(

@@ -111,6 +111,17 @@ FRANCE = [
         about=("xlabel", "ylabel"),
         hint="A reader should learn from the figure alone what each axis measures.",
     ),
+    Mistake(
+        "axis labels swapped",
+        cell="france",
+        edit={
+            'plt.xlabel("year")': 'plt.ylabel("year")',
+            'plt.ylabel("unemployed': 'plt.xlabel("unemployed',
+        },
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
 ]
 
 TIME_PLOT = [
@@ -130,5 +141,20 @@ TIME_PLOT = [
         about="Line",
         hint="The function is also called with other indicators and countries. Does it use both "
         "of its arguments, and draw every country on the same axes?",
+    ),
+    Mistake(
+        "one title for every indicator",
+        cell="time_plot",
+        edit={"indicator_names[code]": '"Unemployment"'},
+        code="figure.labels",
+        about="title",
+        hint="The function draws any indicator, so make the title from its argument `code`.",
+    ),
+    Mistake(
+        "no new figure",
+        cell="time_plot",
+        edit={"_, axes = plt.subplots(figsize=(7, 3))": "axes = plt.gca()"},
+        code="figure.canvas",
+        hint="Begin with `plt.figure()` or `plt.subplots()`, inside the function.",
     ),
 ]
