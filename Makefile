@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup data sync release grade feedback report export attention audit lab demo test test-heavy lint bench
+.PHONY: help setup data sync release grade feedback report export attention audit serve lab demo test test-heavy lint bench
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -30,6 +30,9 @@ attention: ## List what needs a human look
 audit: ## Test the tests on right answers and known mistakes
 data sync release grade feedback report export attention audit: $(READY)
 	$(BIN)/autograder $@ $(A)
+
+serve: $(READY) ## Mark written answers in the browser
+	$(BIN)/autograder serve
 
 lab: $(READY) ## Open the course in JupyterLab, with formgrader
 	$(BIN)/jupyter lab --allow-root

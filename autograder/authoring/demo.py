@@ -4,7 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
-from autograder.authoring import samples
+from autograder.authoring import essays, samples
 from autograder.authoring.catalogue import read_catalogue
 from autograder.course import Course
 from autograder.course.assignments import load_assignment
@@ -57,6 +57,8 @@ def hand_in_samples(course: Course, name: str, students: list[str]) -> None:
     assignment = load_assignment(course, name)
     model = samples.model_answers(assignment)
     mistakes = read_catalogue(course, name).mistakes
+    slots = (slot for master in assignment.masters for slot in master.answers)
+    written = {s.grade_id: essays.read_parts(course, name, s) for s in slots if s.kind != "code"}
     for rank, student in enumerate(students):
         chance = random.Random(f"{name} {student}")
         weakness = rank / max(len(students) - 1, 1)
@@ -64,7 +66,15 @@ def hand_in_samples(course: Course, name: str, students: list[str]) -> None:
         for mistake in chance.sample(mistakes, min(len(mistakes), round(4 * weakness))):
             if mistake.cell in answers:
                 answers[mistake.cell] = mistake.apply(model[mistake.cell])
+        if weakness < 1:
+            answers |= {c: essays.essay(parts, weakness, chance) for c, parts in written.items()}
         _hand_in(course.folder("submitted", name, student), samples.filled_in(assignment, answers))
+
+
+def hand_in_twice(course: Course, name: str, student: str, classmate: str) -> None:
+    """Give the attention queue something to show: a second version, which is the classmate's."""
+    for path in sorted(course.folder("submitted", name, classmate).glob("*.ipynb"))[:1]:
+        shutil.copy(path, course.folder("submitted", name, student) / f"Copy of {path.name}")
 
 
 def _hand_in(folder: Path, files: Files) -> None:

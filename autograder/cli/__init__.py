@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from autograder import __version__
-from autograder.cli import authoring, demo, grading, lms, reports, student
+from autograder.cli import authoring, demo, grading, lms, reports, student, web
 from autograder.errors import UserError
 
 
@@ -24,7 +24,9 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        c for module in (authoring, demo, grading, lms, reports, student) for c in module.COMMANDS
+        c
+        for module in (authoring, demo, grading, lms, reports, student, web)
+        for c in module.COMMANDS
     ],
 )
 @click.version_option(__version__)

@@ -1,6 +1,5 @@
 """The `demo` command."""
 
-import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -27,7 +26,7 @@ def demo(name: str | None) -> None:
 
     The whole class hands in the first assignment, and a third of it each of the others.
     """
-    from autograder.authoring.demo import hand_in_samples, scratch_copy
+    from autograder.authoring.demo import hand_in_samples, hand_in_twice, scratch_copy
     from autograder.authoring.release import release
     from autograder.course import Course
     from autograder.grading.pool import LocalGraders
@@ -46,6 +45,7 @@ def demo(name: str | None) -> None:
         release(course, each)
         step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)
         hand_in_samples(course, each, students[::step])
+    hand_in_twice(course, names[0], students[11], students[8])
     # Only the course's own code runs here, so a machine without confinement will do.
     request = RunRequest(confined=obstacle() is None)
     with closing(LocalGraders()) as graders, progress_bar() as progress:
@@ -55,13 +55,12 @@ def demo(name: str | None) -> None:
     click.echo(f"Class report:    {write_report(course, None)}")
     click.echo(f"Feedback pages:  {course.root / 'feedback'} ({len(pages)} of them)")
     click.echo(f"Start with:      {pages[len(students) // 2]}")
-    click.echo(f"To mark by hand: {_lab_command(course.root)}")
+    click.echo(f"Mark the written answers in your browser:\n\n  {_serve_command(course.root)}")
 
 
-def _lab_command(root: Path) -> str:
-    """nbgrader and the kernels look for this environment's programs on the PATH."""
-    programs, as_root = Path(sys.executable).parent, " --allow-root" * (os.geteuid() == 0)
-    return f'cd {quote(str(root))} && PATH={quote(str(programs))}:"$PATH" jupyter lab{as_root}'
+def _serve_command(root: Path) -> str:
+    """It works whether or not this environment is active."""
+    return f"cd {quote(str(root))} && {quote(sys.executable)} -m autograder serve"
 
 
 def _show_scores(runs: list["RunReport"]) -> None:

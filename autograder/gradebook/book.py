@@ -9,7 +9,7 @@ from autograder.baseline import Baseline
 from autograder.course import Course
 from autograder.course.assignments import released_notebooks
 from autograder.course.settings import Group
-from autograder.gradebook import cells, plans, versions
+from autograder.gradebook import cells, plans
 from autograder.gradebook.access import Access
 from autograder.gradebook.cabinet import Cabinet
 from autograder.gradebook.changes import Change, read_changes
@@ -28,8 +28,9 @@ from autograder.gradebook.people import (
     read_people,
     write_people,
 )
-from autograder.gradebook.pile import indexed_students
+from autograder.gradebook.pile import Pile, Progress, indexed_students
 from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
+from autograder.gradebook.rivals import Rival, find_rivals
 from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.intake.wordings import with_released
 from autograder.model import Result
@@ -75,15 +76,23 @@ class Gradebook:
         """One for each graded cell, in the order of the pages."""
         return [Desk(self._clerk, name, m, slot) for m in self.masters(name) for slot in m.graded]
 
+    def progress(self, name: str) -> dict[Desk, Progress]:
+        """For the questions that need a marker, or have had one."""
+        desks = self.desks(name)
+        with self._clerk.database.reading() as db:
+            layout = read_layout(db, name)
+            piles = {d: Pile(db, name, layout, d.key, self.course.excluded) for d in desks}
+            found = {desk: pile.progress(desk.slot) for desk, pile in piles.items()}
+        return {desk: progress for desk, progress in found.items() if progress.due}
+
     def changes(self, name: str, most: int, **wanted: object) -> list[Change]:
         """Newest first. `wanted` may narrow them by `who`, `student`, `at` or `before`."""
         with self._clerk.database.reading() as db:
             return read_changes(db, name, most, **wanted)
 
-    def versions(self, name: str, student: str) -> dict[str, Choice]:
-        """For each file that competes with another, the choice that would make it count."""
+    def rivals(self, name: str, student: str) -> list[Rival]:
         cabinet = self._clerk.noticed(self._clerk.present(name), [student])
-        return versions.choices(cabinet.context, student)
+        return find_rivals(cabinet[student], cabinet.context)
 
     def set_aside(self, name: str) -> dict[str, dict[str, list[str]]]:
         """The files that are not to be graded, by student and by the digest of their work."""

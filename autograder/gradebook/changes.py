@@ -6,6 +6,7 @@ from datetime import datetime
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
+from autograder.gradebook.access import Person
 from autograder.gradebook.dossier import UNKNOWN, Choice, Decision
 from autograder.gradebook.orm import DECISIONS
 
@@ -21,6 +22,12 @@ class Change:
     @property
     def is_undone(self) -> bool:
         return bool(self.reversals and self.reversals[-1].choice.value)
+
+    def touches(self, subjects: set[str]) -> bool:
+        return any(c.subject in subjects for made in self.choices.values() for c in made)
+
+    def may_be_undone_by(self, person: Person) -> bool:
+        return person.role == "instructor" or person.name == self.who
 
     def reversal(self, undone: bool) -> dict[str, list[Choice]]:
         choice = Choice("undo", self.at.isoformat(), undone, UNKNOWN)

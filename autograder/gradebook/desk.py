@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook import plans
+from autograder.gradebook.access import Person
 from autograder.gradebook.answers import Answer, read_answer
 from autograder.gradebook.cabinet import Cabinet
 from autograder.gradebook.clerk import Clerk
@@ -19,7 +20,7 @@ from autograder.gradebook.dossier import UNKNOWN, Choice, utc_now
 from autograder.gradebook.forms import key_of, read_layout
 from autograder.gradebook.pile import Pile, Progress
 from autograder.gradebook.plans import Part, Version
-from autograder.gradebook.rubrics import Rubric, Ticks, as_given
+from autograder.gradebook.rubrics import Item, Rubric, Ticks, as_given
 from autograder.gradebook.schemes import Scheme, read_scheme
 from autograder.notebooks import Master, Slot
 from autograder.text import number
@@ -49,6 +50,7 @@ class Sheet:
     answer: Answer
     twins: list[Answer]
     holder: str
+    documents: list[str]
     progress: Progress
     comments: list[str] | None  # Earlier ones. None if nbgrader has no place for a comment here.
 
@@ -60,8 +62,8 @@ class Desk:
         self.key, self.points = key_of(master.name, slot.grade_id), slot.points or 0
         self.id = digest(self.key)[:10]
         # nbgrader keeps the comment on a test with the answer above it.
-        self.commented = master.question_of.get(slot) or slot
-        self._comment_key = key_of(master.name, self.commented.grade_id)
+        self._comment_key = key_of(master.name, (master.question_of.get(slot) or slot).grade_id)
+        self.subjects = {self.key, self._comment_key}  # Of the decisions that are made here.
 
     @property
     def title(self) -> str:
@@ -90,11 +92,12 @@ class Desk:
         stored = self.versions("markers")
         return stored[-1].value if stored else ()
 
-    def progress(self) -> tuple[Progress, list[str]]:
-        """With the markers who are at it now."""
+    def is_open_to(self, person: Person) -> bool:
+        return person.role == "instructor" or not self.markers or person.name in self.markers
+
+    def progress(self) -> Progress:
         with self._clerk.database.reading() as db:
-            pile = self._pile(db)
-            return pile.progress(), pile.markers_at_work()
+            return self._pile(db).progress(self.slot)
 
     def answers(self) -> list[Answer]:
         """All of them, in the order of the pile."""
@@ -106,16 +109,22 @@ class Desk:
             pile = self._pile(db)
             if (student := pile.student_of(handle)) is None:
                 return None
-            alike, holder, progress = pile.alike(student), pile.holder(student), pile.progress()
+            alike, holder, progress = (
+                pile.alike(student),
+                pile.holder(student),
+                pile.progress(self.slot),
+            )
             takes_comment = self._takes_comment(pile)
             said = pile.comments(self._comment_key, _COMMENTS_AT_HAND) if takes_comment else None
         answers = self._answers(self._clerk.noticed(self._present, alike))
         if (answer := answers.get(student)) is None:
             return None
-        return Sheet(answer, self._twins(answer, answers), holder, progress, said)
+        twins, documents = self._twins(answer, answers), self._present.documents(student)
+        return Sheet(answer, twins, holder, documents, progress, said)
 
     def effect_of(self, rubric: Rubric) -> tuple[int, int]:
         """How many marked answers have an item that differs there, and how many scores would."""
+        _check(rubric, self.points)
         changed = {item.id for item in set(self.rubric.items) ^ set(rubric.items)}
         marked = [(a.ticks, a.line.manual) for a in self.answers() if a.ticks is not None]
         return (
@@ -160,13 +169,23 @@ class Desk:
         return at
 
     def revise(self, rubric: Rubric, was: str, who: str) -> None:
-        """Replace the rubric whose `rubric_version` is `was`, and score every answer by it."""
+        """Replace the rubric whose `version` is `was`, and score every answer by it."""
         _check(rubric, self.points)
         with self._clerk.changing(self._present, None, adopt=False) as cabinet:
-            if rubric_version(self._stored_rubric(cabinet)) != was:
+            if self._stored_rubric(cabinet).version != was:
                 raise Stale("Someone else has changed this rubric meanwhile.")
             self._store_rubric(cabinet, rubric, who)
         self.rubric = rubric
+
+    def add_item(self, item: Item, who: str) -> None:
+        """No score changes. A question's very first item shows whether scores count up or down."""
+        _check(Rubric((item,)), self.points)
+        with self._clerk.changing(self._present, []) as cabinet:
+            is_first = self.key not in cabinet.context.rubrics and not self.scheme.rubric.items
+            rubric = self._stored_rubric(cabinet)
+            from_full = item.points < 0 if is_first else rubric.from_full
+            self.rubric = Rubric((*rubric.items, item), from_full)
+            self._store_rubric(cabinet, self.rubric, who)
 
     def give_to(self, markers: tuple[str, ...], who: str) -> None:
         with self._clerk.database.writing() as db:
@@ -205,11 +224,10 @@ class Desk:
 
     def _twins(self, answer: Answer, others: dict[str, Answer]) -> list[Answer]:
         """The same answer in the same state. "See the PDF" is the same only in its words."""
-        has_documents = self._present.has_documents
         same = [a for a in others.values() if a is not answer and a.version == answer.version]
-        if not same or has_documents(answer.student):
+        if not same or self._present.documents(answer.student):
             return []
-        return [twin for twin in same if not has_documents(twin.student)]
+        return [twin for twin in same if not self._present.documents(twin.student)]
 
     def _takes_comment(self, pile: Pile) -> bool:
         return pile.layout.shape.get(self._comment_key, (None, False))[1]
@@ -222,10 +240,6 @@ class Desk:
     def _writing(self) -> Iterator[Pile]:
         with self._clerk.database.writing() as db:
             yield self._pile(db)
-
-
-def rubric_version(rubric: Rubric) -> str:
-    return digest(repr(rubric))[:16]
 
 
 def _repeated(answer: Answer, given: object, comment: str, who: str) -> datetime:

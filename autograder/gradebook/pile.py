@@ -15,6 +15,7 @@ from autograder.files import digest
 from autograder.gradebook.dossier import Record, utc_now
 from autograder.gradebook.forms import Layout, key_of
 from autograder.gradebook.orm import ANSWERS, HOLDS, api
+from autograder.notebooks import Slot
 
 HOLD = timedelta(minutes=3)  # An open page renews it, and an abandoned answer returns after it.
 
@@ -52,9 +53,13 @@ def indexed_students(db: Session, assignment: str) -> set[str]:
 
 @dataclass(frozen=True)
 class Progress:
-    answers: int
+    due: int  # The answers that need a person, or have had one. For a test that is not all.
     waiting: int
-    by_hand: int  # Those that have a person's mark, and need nothing more.
+    at_work: list[str]  # The markers who hold an answer.
+
+    @property
+    def done(self) -> int:
+        return self.due - self.waiting
 
 
 class Pile:
@@ -64,11 +69,13 @@ class Pile:
         self.db, self.layout, self.key, self.excluded = db, layout, key, excluded
         self._question = {"assignment": assignment, "question": key}
 
-    def progress(self) -> Progress:
+    def progress(self, slot: Slot) -> Progress:
         waits = _GRADES.c.needs_manual_grade
-        is_by_hand = ~waits & _GRADES.c.manual_score.is_not(None)
-        counts = (sql.func.count(sql.case((test, 1))) for test in (waits, is_by_hand))
-        return Progress(*self.db.execute(self._select(sql.func.count(), *counts)).one())
+        query = self._select(sql.func.count(), sql.func.count(sql.case((waits, 1))))
+        if slot.role == "test":
+            query = query.where(waits | _GRADES.c.manual_score.is_not(None))
+        due, waiting = self.db.execute(query).one()
+        return Progress(due, waiting, sorted(self.db.scalars(self._holds(HOLDS.c.marker))))
 
     def student_of(self, handle: str) -> str | None:
         query = sql.select(ANSWERS.c.student).filter_by(**self._question, handle=handle)
@@ -112,9 +119,6 @@ class Pile:
     def holder(self, student: str) -> str:
         query = self._holds(HOLDS.c.marker).where(HOLDS.c.work == self._work_of(student))
         return self.db.scalar(query) or ""
-
-    def markers_at_work(self) -> list[str]:
-        return sorted(self.db.scalars(self._holds(HOLDS.c.marker)))
 
     def _pick_up(self, student: str, who: str) -> None:
         work, until = self._work_of(student), utc_now() + HOLD

@@ -73,10 +73,10 @@ class Present:
         others = neighbours(course, name, masters)
         return own, {each: find_work(each, own, masters, others, wordings) for each in masters}
 
-    def has_documents(self, student: str) -> bool:
-        """Whether they handed in a PDF, a picture or the like, which an answer may refer to."""
+    def documents(self, student: str) -> list[str]:
+        """The PDFs, pictures and the like that they handed in, which an answer may refer to."""
         hand_in = self.hand_in(student)
-        return bool(hand_in and documents(self.course, self.name, hand_in))
+        return documents(self.course, self.name, hand_in) if hand_in else []
 
     def forget(self, student: str) -> None:
         self._own.pop(student, None)

@@ -6,6 +6,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from autograder.files import digest
+
 
 class Item(Struct, frozen=True):
     id: str  # It stays when the rest is edited.
@@ -32,6 +34,10 @@ class Breakdown(Struct, frozen=True):
 class Rubric(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     from_full: bool = False  # Whether a score starts from full marks, and not from zero.
+
+    @property
+    def version(self) -> str:
+        return digest(msgspec.to_builtins(self))[:16]
 
     def start(self, points: float) -> float:
         return points if self.from_full else 0.0

@@ -7,7 +7,6 @@ from urllib.parse import quote, unquote
 
 from markupsafe import Markup
 
-from autograder import inert
 from autograder.files import PICTURE_SUFFIXES
 from autograder.model import Json
 from autograder.notebooks import Master, Slot, grading_of, is_ours, text_of
@@ -41,8 +40,7 @@ class Cells:
             return Markup()
         if cell["cell_type"] == "code":
             return markup.code(text)
-        attached = inert.attachments(cell.get("attachments") or {})
-        pictures = {f"attachment:{name}": markup.picture_in(attached[name]) for name in attached}
+        pictures = markup.attached(cell.get("attachments") or {})
         named = {name: url for name, url in self.pictures.items() if name in text}
         is_given = is_given or is_ours(cell) or self.is_untouched(cell)
         return (markup.handout if is_given else markup.markdown)(text, named | pictures)

@@ -41,14 +41,14 @@ def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
 def handout(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
     """The instructor's Markdown, in which tags are meant as HTML."""
     if len(text) > MAX_FORMATTED:
-        return _plain(_as_typed(text))
+        return plain(_as_typed(text))
     return _clean(_parsed(text), pictures) if pictures else _without_pictures(text)
 
 
 @lru_cache(maxsize=1024)  # The instructor's cells are the same for the whole class.
 def code(source: str) -> Markup:
     if len(source) > MAX_FORMATTED:
-        return _plain(source)
+        return plain(source)
     return Markup(f'<pre class="code">{pygments.highlight(source, _LEXER, _FORMATTER)}</pre>')
 
 
@@ -64,10 +64,10 @@ def phrase(text: str) -> Markup:
 
 def output(item: Json) -> Markup:
     if item["output_type"] == "stream":
-        return _plain(text_of(item["text"]))
+        return plain(text_of(item["text"]))
     if item["output_type"] == "error":
         lines = item["traceback"] or [f"{item['ename']}: {item['evalue']}"]
-        return _plain("\n".join(map(text_of, lines)), "error")
+        return plain("\n".join(map(text_of, lines)), "error")
     data = item["data"]
     if url := picture_in(data):
         return Markup('<img alt="Figure" src="{}">').format(url)
@@ -75,7 +75,7 @@ def output(item: Json) -> Markup:
         return _clean(text_of(data["text/html"]))
     if text := text_of(data.get("text/markdown") or data.get("text/latex")):
         return markdown(text)
-    return _plain(text_of(data.get("text/plain")))
+    return plain(text_of(data.get("text/plain")))
 
 
 def picture_in(data: Json) -> str:
@@ -84,7 +84,13 @@ def picture_in(data: Json) -> str:
     return next(urls, "")
 
 
-def _plain(text: str, kind: str = "text") -> Markup:
+def attached(attachments: Json) -> dict[str, str]:
+    """A cell's pasted pictures, as `markdown` takes them."""
+    pictures = inert.attachments(attachments)
+    return {f"attachment:{name}": picture_in(data) for name, data in pictures.items()}
+
+
+def plain(text: str, kind: str = "text") -> Markup:
     return Markup('<pre class="{}">{}</pre>').format(kind, _COLOUR_CODE.sub("", text))
 
 

@@ -24,12 +24,12 @@ FILTERS: dict[str, Any] = {
     "number": number,
     "signed": lambda value: f"{'−' if value < 0 else '+' if value else ''}{number(abs(value))}",
 }
-_TEMPLATES = Environment(loader=LOADER, **OPTIONS)
-_TEMPLATES.filters |= FILTERS
+TEMPLATES = Environment(loader=LOADER, **OPTIONS)
+TEMPLATES.filters |= FILTERS
 
 
 def render(template: str, **values: Any) -> bytes:
-    return _TEMPLATES.get_template(template).render(values).encode(errors="replace")
+    return TEMPLATES.get_template(template).render(values).encode(errors="replace")
 
 
 def save(path: Path, content: bytes, mode: int | None = None) -> Path:
