@@ -30,12 +30,16 @@ class Assignment:
     secrets: tuple[str, ...] = ()  # Paths that a sandbox must prove it cannot read.
     private: tuple[str, ...] = ()  # Folders and files that no honest answer reaches for.
     execute: bool = True  # False keeps the saved outputs, and leaves every test to a marker.
+    kernel: str = ""  # If given, it runs every notebook, whichever they name.
     wordings: Wordings = field(default_factory=dict)  # Any of them may be in a student's copy.
     baseline: Baseline = field(default_factory=Baseline)
     edition: str = field(default_factory=token_hex)  # Copies made by `replace` share it.
 
     def gives_second_chance(self, master: Master) -> bool:
         return master.judged if self.second_chance is None else self.second_chance
+
+    def kernel_of(self, master: Master) -> str:
+        return self.kernel or master.kernel
 
     def with_baseline(self, baseline: Baseline) -> "Assignment":
         files = {name: data for name, data in self.files.items() if name not in baseline.outputs}

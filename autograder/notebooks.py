@@ -15,6 +15,7 @@ from autograder.errors import UserError
 from autograder.model import Json
 from autograder.text import squeezed, without_tex
 
+DEFAULT_KERNEL = "python3"
 HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?:.*\n)*?).*END HIDDEN TESTS.*\n?", re.MULTILINE)
 SCHEME = re.compile(HIDDEN.pattern.replace("HIDDEN TESTS", "MARK SCHEME"), re.MULTILINE)
 SOLUTION = re.compile(r"^( *).*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*\n?", re.MULTILINE)
@@ -175,7 +176,11 @@ class Master:
     def __init__(self, name: str, source: Json, release: Json | None = None) -> None:
         self.name, self.source, self.release = name, source, release or {"cells": []}
         self.metadata: Json = source["metadata"]
-        self.language = str(self.metadata.get("kernelspec", {}).get("language", "python")).lower()
+        kernelspec, about = (self.metadata.get(key, {}) for key in ("kernelspec", "language_info"))
+        self.kernel = str(kernelspec.get("name") or DEFAULT_KERNEL)
+        self.language = str(kernelspec.get("language") or about.get("name") or "python").lower()
+        # Only then do we read its code. Some of another language's would parse, and mean otherwise.
+        self.is_python = "python" in self.language
         pairs = _beside_release(source["cells"], self.release["cells"])
         self.slots = [Slot(position, *pair) for position, pair in enumerate(pairs)]
         self.answers = [slot for slot in self.slots if slot.role == "answer"]
@@ -232,6 +237,8 @@ class Master:
     @cached_property
     def asked(self) -> dict[Slot, frozenset[str]]:
         """The names that each answer has to define: those that its stub or a test mentions."""
+        if not self.is_python:
+            return dict.fromkeys(self.answers, frozenset())
         tests = [slot.source for slot in self.slots if slot.role == "test"]
         tested = {name for source in tests for name in _mentioned(source)}
         given = {name for slot in self.slots if slot.role == "locked" for name in slot.defines}

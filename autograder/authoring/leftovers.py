@@ -23,7 +23,7 @@ def model_outputs(course: Course, name: str) -> tuple[str, ...]:
     answers = (slot for master in masters for slot in master.answers if slot.kind == "code")
     if not any(_MAY_WRITE.search(slot.source) for slot in answers):
         return ()
-    if any(master.language != "python" for master in masters) or os.name != "posix":
+    if os.name != "posix":
         return ()
     from autograder.sandbox.guest.confinement import obstacle
 

@@ -42,6 +42,7 @@ def load_assignment(
         secrets=tuple(map(str, _secrets(course, name))),
         private=tuple(map(str, _private(course, name))),
         execute=course.setting("Execute.enabled", True),
+        kernel=course.kernel,
     )
 
 
@@ -77,10 +78,6 @@ def released_notebooks(course: Course, name: str) -> list[Master]:
 def with_autotests(course: Course, name: str, master: Master) -> Master:
     """The notebook with its AUTOTEST lines turned into tests, which takes a kernel."""
     path = course.folder("source", name) / f"{master.name}.ipynb"
-    if master.language != "python":
-        raise UserError(
-            f"{path} is written in {master.language.title()}. Only Python can be graded here."
-        )
     if not any(has_autotests(course, slot) for slot in master.slots):
         return master
     from autograder.course import stages

@@ -109,6 +109,12 @@ class Course:
         return self.setting("Autograde.exclude_overwriting", {}).get(assignment, [])
 
     @property
+    def kernel(self) -> str:
+        """The one that is to run every notebook, if any is."""
+        inherited = self.setting("ExecutePreprocessor.kernel_name", "")
+        return str(self.setting("Execute.kernel_name", inherited))
+
+    @property
     def limits(self) -> Limits:
         timeout = self.setting("Execute.timeout", self.setting("ExecutePreprocessor.timeout", 30))
         if not isinstance(timeout, int | float | None):

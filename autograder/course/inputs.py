@@ -15,7 +15,7 @@ from autograder.course.assignments import (
 from autograder.course.folders import Course
 from autograder.files import ENVELOPE, LITTER, digest, walk
 from autograder.model import Submission
-from autograder.notebooks import Master
+from autograder.notebooks import DEFAULT_KERNEL, Master
 
 Inputs = dict[str, str]
 
@@ -44,6 +44,7 @@ def class_inputs(course: Course, name: str, masters: list[Master], keep: bool = 
             [vars(course.limits), settings.unconfined, settings.readable, settings.second_chance],
             [sorted(course.editable(name)), sorted(neighbours(course, name, masters))],
             list(map(_listing, readable)),
+            *sorted({course.kernel or master.kernel for master in masters} - {DEFAULT_KERNEL}),
         ],
     }
     return {part: digest(content)[:16] for part, content in parts.items()}

@@ -127,7 +127,9 @@ class Execution:
         )
         report = self._execute(step)
         self._keep(statement.cell, report.outputs)
-        return plain_tests.score(slot, report, normal, {name[:-3] for name in modules}), report
+        mark = plain_tests.score(slot, report, normal, {name[:-3] for name in modules})
+        may_quote = slot.hidden and not self.master.is_python and report.raised != "Stopped"
+        return plain_tests.unquoted(mark) if may_quote else mark, report
 
     def _printed(self, test: Slot) -> str:
         """By the answers that `test` is about."""

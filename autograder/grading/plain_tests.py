@@ -40,6 +40,14 @@ def score(slot: Slot, report: StepReport, normal: Normal, modules: set[str]) -> 
     return mark
 
 
+def unquoted(mark: Mark) -> Mark:
+    """For a hidden test in another language. R's messages quote the code that caused them."""
+    if mark.status != "failed":
+        return replace(mark, findings=mark.findings[:1])
+    text = "This test failed. Its message is left out, since it may quote the hidden part."
+    return replace(mark, findings=(Finding(text, code="assertion"),))
+
+
 def meaning_of_last_value(slot: Slot, shown: str | None) -> Literal["unknown", "score", "display"]:
     """From what the model answer showed."""
     if shown is None:
@@ -106,7 +114,11 @@ def _failed(slot: Slot, error: Json, modules: set[str]) -> Mark:
         )
         return Mark(slot.grade_id, slot.points or 0, 0, "blank", (finding,))
     line = error["traceback"][0].partition(": ")[2] if len(error["traceback"]) > 1 else ""
-    where = f"`{line}`" if line and line in slot.stub else "A hidden test"
+    where = f"`{line}`" if line and line in slot.stub else _some_test(slot)
     text = f"{where} failed with {name}: {message}".rstrip(": ")
     code = "assertion" if name == "AssertionError" else "raised"
     return mark_for(slot, 0, (Finding(text, code=code, about=(name,)),))
+
+
+def _some_test(slot: Slot) -> str:
+    return "A hidden test" if slot.hidden else "The test"

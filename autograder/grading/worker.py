@@ -19,7 +19,7 @@ def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any], grader: Any) -> Non
             inbox.put(pickle.load(orders))
     finally:
         try:
-            grader.bench.launcher.close()
+            grader.bench.close()
         finally:
             os._exit(0)
 
@@ -30,7 +30,7 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What tests print must not reach that pipe.
     grader = Grader()
-    os.chdir(grader.bench.launcher.folder)
+    os.chdir(grader.bench.folder)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, inbox, grader)).start()
     try:

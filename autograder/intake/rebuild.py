@@ -37,7 +37,8 @@ def rebuild(master: Master, pieces: list[Piece], matches: Matches) -> Work:
         )
     handed_in = {piece: number for number, piece in enumerate(pieces)}
     ranks = {cell: handed_in[piece] for cell, piece in builder.origins.items()}
-    settle(master, builder.work, ranks)
+    if master.is_python:
+        settle(master, builder.work, ranks)
     return builder.work
 
 
@@ -102,7 +103,7 @@ class _Builder:
         if likeness(piece.text, slot) < ALIKE and (piece.kind != "code" or not is_only_copy):
             self.add(piece)
         elif piece.kind == slot.kind == "code":
-            kept = self._own_statements(piece, slot)
+            kept = self._own_statements(piece, slot) if self.master.is_python else []
             if kept:
                 cell = Cell("code", "\n".join(map(ast.unparse, kept)), own=True)
                 self.work.cells.insert(len(self.work.cells) - (slot.role == "test"), cell)
@@ -140,7 +141,8 @@ class _Builder:
         return kept[::-1]
 
     def _append(self, cell: Cell, piece: Piece | None) -> None:
-        if self.work.cells and _are_halves(first := self.work.cells[-1], cell):
+        may_join = self.master.is_python and self.work.cells
+        if may_join and _are_halves(first := self.work.cells[-1], cell):
             cell.text, cell.slot = f"{first.text}\n{cell.text}", first.slot or cell.slot
             cell.runs &= self.work.cells.pop().runs
             self.note("A cell that was split in the middle of a block was joined again.")

@@ -40,6 +40,9 @@ class Scratch:
         self.work.mkdir(parents=True)
         self.tmp.mkdir()
         self.bookmark.touch()
+        self.add(files)
+
+    def add(self, files: Files) -> None:
         write_files(self.work, files)
         for name in files:
             os.utime(self.work / name, (_LAID_OUT, _LAID_OUT))

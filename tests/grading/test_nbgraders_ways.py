@@ -45,14 +45,12 @@ def test_no_execute_keeps_the_saved_outputs_and_believes_none(plain_course):
 
 def test_an_assignment_that_cannot_be_graded_stops_no_other(teach):
     office = teach(plain_cells())
-    in_r = notebook(plain_cells()) | {
-        "metadata": {"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}}
-    }
+    in_r = notebook(plain_cells(), "retired", "R")
     office.write({"source/a_in_r/r.ipynb": in_r, "source/b_damaged/b.ipynb": "{"})
     for name in ("a_in_r", "b_damaged", "ps1"):
         office.hand_in("sample", assignment=name)
     said = office.autograder("grade", fails=True)
-    assert "written in R" in said and "b.ipynb is not a notebook" in said
+    assert "kernel retired is not installed" in said and "b.ipynb is not a notebook" in said
     assert office.totals() == {"sample": 7}
     assert office.export("")["sample"]["b_damaged status"] == "ungraded"
 

@@ -49,8 +49,8 @@ def graded_test(grade_id, points, visible, hidden=""):
     return cell("code", visible + (region if hidden else ""), grade_id, points)
 
 
-def notebook(cells):
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+def notebook(cells, kernel="python3", language="python"):
+    kernel = {"name": kernel, "display_name": language.title(), "language": language}
     cells = [{"id": f"text-{number}"} | cell for number, cell in enumerate(cells)]
     return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
 

@@ -24,32 +24,40 @@ from autograder.wire import messages
 
 def serve(channel: socket.socket, runner: CellRunner, relay: Relay, order: Json) -> None:
     scratch = Scratch(Path(order["scratch"]))
-    bookmark = Bookmark(scratch)
-    _move_in(scratch, order, runner.shell.user_ns, relay)
-    channel.sendall(messages.frame({"exposed": confinement.first_readable(order["closed"])}))
+    os.chdir(scratch.work)
+    for descriptor in (1, 2):
+        written = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
+        os.dup2(written, descriptor)
+    confinement.limit_resources(order["memory_bytes"], order["file_bytes"])
+    if order["command"]:
+        from autograder.sandbox.guest.bridge import Bridge
+
+        answer = Bridge(scratch, order).answer
+    else:
+        _move_in(scratch, order, runner.shell.user_ns, relay)
+        answer = _Server(runner, Bookmark(scratch), order["draw"], order["checks"]).answer
+    channel.sendall(_probe(order["closed"]))
     witness.take()
-    server = _Server(runner, bookmark, order["draw"], order["checks"])
     requests = channel.makefile("rb")
     pid = os.getpid()
     while request := messages.read(requests):
-        reply = server.answer(request)
+        reply = _probe(request["paths"]) if request["op"] == "probe" else answer(request)
         if os.getpid() != pid:  # A cell forked; only the original may speak.
             return
         channel.sendall(reply)
 
 
+def _probe(paths: list[str]) -> bytes:
+    return messages.frame({"exposed": confinement.first_readable(paths)})
+
+
 def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any], relay: Relay) -> None:
-    os.chdir(scratch.work)
     authorship.move_in(namespace, str(scratch.work), order["given"])
-    for descriptor in (1, 2):
-        written = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
-        os.dup2(written, descriptor)
     outputs.text_limit = order["output_bytes"]
     outputs.clear()
     sys.stdout, sys.stderr = Stream(outputs, "stdout", 1), Stream(outputs, "stderr", 2)
     builtins.input = _no_input
     habitat.seed_everything()
-    confinement.limit_resources(order["memory_bytes"], order["file_bytes"])
     if order["confined"]:
         confinement.confine(scratch.root, order["readable"])
         habitat.adapt_to_confinement()
@@ -84,8 +92,6 @@ class _Server:
     def answer(self, request: Json) -> bytes:
         if request["op"] == "run":
             return messages.frame(self._run(Step(**request["step"])))
-        if request["op"] == "probe":
-            return messages.frame({"exposed": confinement.first_readable(request["paths"])})
         if self.agent is None:
             from autograder.sandbox.guest.agent import Agent
 

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import autograder
+from autograder.sandbox.environments import layer
 
 _SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/nix/store", "/var/cache/fontconfig"]
 _SETTINGS = """ld.so.cache localtime timezone fonts passwd group mime.types matplotlibrc
@@ -38,10 +39,11 @@ def level() -> int:
 
 @cache
 def python_folders() -> list[Path]:
-    """The interpreter and its libraries. Never `sys.path`, which may hold the course itself."""
+    """The interpreter, its libraries, and those that `.pth` files lay beneath them."""
     prefixes = [sys.prefix, sys.base_prefix, sys.exec_prefix, *site.getsitepackages()]
     own = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    return [Path(folder).resolve() for folder in {*prefixes, *own, *autograder.__path__}]
+    layers = [str(folder) for entry in sys.path for folder in layer(Path(entry).resolve())]
+    return [Path(folder).resolve() for folder in {*prefixes, *own, *layers, *autograder.__path__}]
 
 
 @cache
@@ -70,6 +72,12 @@ def confine(scratch: Path, readable: list[str], unix_sockets: bool = False) -> N
     landlock.restrict([*_always_readable(), *more], scratch)
     _drop_capabilities()
     system_calls.restrict(level(), unix_sockets)
+
+
+def forbid_connecting() -> None:
+    from autograder.sandbox.guest import system_calls
+
+    system_calls.forbid_connecting()
 
 
 def _drop_capabilities() -> None:

@@ -10,8 +10,6 @@ import random
 from functools import cache
 from typing import Any
 
-import numpy as np
-import numpy.random
 import wrapt
 
 SEED = 2718
@@ -50,18 +48,23 @@ def _require_existence(path: Any, *times: Any, dir_fd: int | None = None, **opti
 def seed_everything() -> None:
     """Make a regrade draw the same numbers, whichever generator the student picked."""
     random.seed(SEED)
-    np.random.seed(SEED)
-    np.random.bit_generator.randbits = random.Random(SEED).getrandbits  # type: ignore[attr-defined]
+    wrapt.register_post_import_hook(_seed_numpy, "numpy.random")
     wrapt.register_post_import_hook(
         lambda torch: torch.default_generator.manual_seed(SEED), "torch"
     )
     wrapt.register_post_import_hook(lambda _: numba_seeder()(SEED), "numba")
 
 
+def _seed_numpy(numpy_random: Any) -> None:
+    numpy_random.seed(SEED)
+    numpy_random.bit_generator.randbits = random.Random(SEED).getrandbits
+
+
 @cache
 def numba_seeder() -> Any:
     """Numba's generators can be seeded from compiled code only."""
     import numba
+    import numpy as np
 
     @numba.njit("void(int64)")
     def seed(value: int) -> None:

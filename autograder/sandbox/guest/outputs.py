@@ -30,6 +30,11 @@ class Outputs:
         self.clear()
         return taken
 
+    def wipe(self) -> None:
+        """What a cell's own `clear_output` does. It cannot hide an error."""
+        errors = [item for item in self.take() if item["output_type"] == "error"]
+        self.items += errors[:1]
+
     @property
     def full(self) -> bool:
         return len(self.items) >= MAX_OUTPUTS or self._display_left <= 0

@@ -93,7 +93,6 @@ class Parent:
 def main(descriptor: int, folder: Path) -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
-    # After an editable install the path holds the course, and with it `solutions`.
     python = confinement.python_folders()
     sys.path[:] = [p for p in sys.path if any(map(Path(p).resolve().is_relative_to, python))]
     parent = Parent(socket.socket(fileno=descriptor))
@@ -104,7 +103,3 @@ def main(descriptor: int, folder: Path) -> None:
         parent.end({})
         remove_tree(folder)
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]), Path(sys.argv[2]))

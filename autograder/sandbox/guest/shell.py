@@ -24,8 +24,7 @@ class _Publisher(DisplayPublisher):
         outputs.display(data)
 
     def clear_output(self, wait: bool = False) -> None:
-        errors = [item for item in outputs.take() if item["output_type"] == "error"]
-        outputs.items += errors[:1]
+        outputs.wipe()
 
 
 class _Results(DisplayHook):

@@ -17,7 +17,9 @@ _KEPT = 4000  # Characters of each kind. Any at all decide the verdict.
 _PROBED = ("/etc/", "/proc/", "/sys/", "/dev/", "/var/", "/run/")
 # How shells, compiled libraries and SQLite word a refusal.
 _DENIED = re.compile(r"Permission denied|unable to open database file")
-_FORBIDDEN = re.compile(r"Operation not permitted|Invalid cross-device link")
+_FORBIDDEN = re.compile(
+    r"Operation not permitted|Invalid cross-device link|Could(n't| not) (resolve host|connect to)"
+)
 _NO_FILE = "the network or a system call"
 _PATH = re.compile(r"""(?<![\w.])/[^\s:'",]+""")
 

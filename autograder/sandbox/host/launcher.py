@@ -1,18 +1,20 @@
 """The judge's end of a warm parent."""
 
+import importlib.util
+import json
 import os
 import site
 import socket
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.model import Json
+from autograder.notebooks import Master
+from autograder.sandbox.host.kernels import Kernel
 from autograder.sandbox.levels import CAP_VARIABLE
 from autograder.sandbox.scratch import Scratch
 from autograder.wire import messages
@@ -28,12 +30,15 @@ SINGLE_THREADED = {
 # The later ones choose how numbers are computed, on which a judge and its sandbox must agree.
 _PASSED_ON = f"""{CAP_VARIABLE} LD_LIBRARY_PATH TZ OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
     NPY_DISABLE_CPU_FEATURES NUMBA_CPU_NAME NUMBA_CPU_FEATURES ATEN_CPU_CAPABILITY GLIBC_TUNABLES"""
+_ENTRY = Path(__file__).parents[1] / "guest" / "entry.py"
+_LENT = ("msgpack", "wrapt", "py_landlock", "pyseccomp")  # Each works without compiled code.
 
 
 class Launcher:
     """Starts a warm parent at once. It owns `folder`, which goes when this process does."""
 
-    def __init__(self) -> None:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
         self.folder = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.scratch = Scratch(self.folder / "sandbox")
         self.scratch.tmp.mkdir(parents=True)
@@ -44,21 +49,22 @@ class Launcher:
         self._control, theirs = socket.socketpair()
         self._replies = self._control.makefile("rb")
         with theirs:
-            command = ["-P", "-m", "autograder.sandbox.guest.parent", str(theirs.fileno())]
+            arguments = [str(theirs.fileno()), str(self.folder), json.dumps(_homes_of(_LENT))]
             self._process = subprocess.Popen(
-                [sys.executable, *command, str(self.folder)],
+                [kernel.python, "-P", str(_ENTRY), *arguments],
                 cwd=self.folder,
-                env=_environment(self.scratch),
+                env=_environment(self.scratch, kernel),
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,  # It outlives a Ctrl-C, to clear up.
             )
 
-    def warm(self, assignment: Assignment) -> None:
-        """Have the parent load the assignment's libraries, without waiting for it."""
-        modules = {name for master in assignment.masters for name in master.libraries}
-        self.checks |= any(master.uses_checks for master in assignment.masters)
+    def warm(self, masters: list[Master]) -> None:
+        """Have the parent load their libraries, without waiting for it."""
+        modules = {name for master in masters for name in master.libraries} | {"numpy.random"}
+        modules = {"autograder.sandbox.guest.bridge"} if self.kernel.command else modules
+        self.checks |= any(master.uses_checks for master in masters)
         if self._modules is None or not modules <= self._modules:
             self._modules = modules | (self._modules or set())
             order = {"op": "warm", "modules": sorted(modules), "checks": self.checks}
@@ -91,23 +97,30 @@ class Launcher:
         if (reply := messages.read(self._replies)) is None:
             raise UserError(
                 "The process that starts sandboxes has died. It uses only the packages that are "
-                "installed inside this Python's own folders, and none from PYTHONPATH."
+                f"installed for {self.kernel.python}, and none from your PYTHONPATH."
             )
         return reply
 
 
-def _environment(scratch: Scratch) -> dict[str, str]:
+def _homes_of(libraries: tuple[str, ...]) -> dict[str, str]:
+    """The folder from which this Python imports each."""
+    specs = filter(None, map(importlib.util.find_spec, libraries))
+    return {s.name: str(Path(str(s.origin)).parents[bool(s.parent)]) for s in specs}
+
+
+def _environment(scratch: Scratch, kernel: Kernel) -> dict[str, str]:
     fonts = user_cache_path("course-autograder") / "matplotlib"
     return {
         **{name: os.environ[name] for name in _PASSED_ON.split() if name in os.environ},
+        "PATH": f"{Path(kernel.python).parent}:/usr/local/bin:/usr/bin:/bin",
+        "PYTHONUSERBASE": site.getuserbase(),
+        **({} if kernel.command else dict(kernel.variables)),  # A foreign kernel gets its own.
         **SINGLE_THREADED,
-        "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
         "HOME": str(scratch.root),
         "TMPDIR": str(scratch.tmp),
         "IPYTHONDIR": str(scratch.root / ".ipython"),
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",
-        "PYTHONUSERBASE": site.getuserbase(),
         "NBGRADER_EXECUTION": "autograde",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(fonts),

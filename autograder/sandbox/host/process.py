@@ -1,9 +1,12 @@
 """The judge's end of one sandbox process. Nothing that comes back from it is trusted."""
 
+import os
 import re
 import signal
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
 
 import psutil
 
@@ -11,10 +14,13 @@ from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.files import remove_tree
 from autograder.model import Files, Json
+from autograder.sandbox.host.kernels import START_SECONDS
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.supervisor import (
     POLL_SECONDS,
+    Interrupted,
     Killed,
+    Overtime,
     Stopped,
     Supervisor,
     out_of_memory,
@@ -25,6 +31,7 @@ from autograder.wire import messages
 
 _MODULE = re.compile(r"(\w+)(?:/__init__)?\.py")
 _OURS = {"autograder", "IPython", "numpy"}
+_INTERRUPT_SECONDS = 2
 _REMEDY = (
     "Grade in a container, as docs/platforms.md shows under Containers, or pass --unconfined "
     "if you trust every submission with all your files."
@@ -38,18 +45,24 @@ class SandboxProcess:
         if assignment.confined and (obstacle := launcher.status["obstacle"]):
             raise UserError(f"Student code cannot be confined here: {obstacle}. {_REMEDY}")
         remove_tree(launcher.scratch.root)
-        launcher.scratch.lay_out(files)
+        # A kernel may run a file as it starts, such as .Rprofile, so the student's come later.
+        given = {name: data for name, data in files.items() if data == assignment.files.get(name)}
+        launcher.scratch.lay_out(given)
         self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
         self.bookmark = Bookmark(launcher.scratch)
         self.pid, self._channel = launcher.fork(self._order(assignment, files))
         self._channel.settimeout(POLL_SECONDS)
         self._require_confinement()
+        launcher.scratch.add({name: files[name] for name in files.keys() - given.keys()})
 
     def _order(self, assignment: Assignment, files: Files) -> Json:
+        kernel = self.launcher.kernel
         return {
+            "command": kernel.command,
+            "variables": kernel.variables,
             "scratch": str(self.launcher.scratch.root),
             "confined": assignment.confined,
-            "readable": assignment.readable,
+            "readable": assignment.readable + kernel.folders,
             "closed": [str(self.launcher.folder)] if assignment.confined else [],
             "given": [
                 n for n in assignment.files.keys() - assignment.editable if n.endswith(".py")
@@ -65,22 +78,45 @@ class SandboxProcess:
     def _require_confinement(self) -> None:
         """The greeting comes before any student code has run, so it can be believed."""
         try:
-            exposed = self._receive(self.supervisor())["exposed"]
+            exposed = self._receive(self.supervisor(START_SECONDS))["exposed"]
         except Stopped as stop:
             self.close()
-            raise UserError(f"A sandbox failed to start: it {stop}. {_REMEDY}") from None
+            raise self._failure_to_start(stop) from None
         if exposed:
             self.close()
             raise _exposure(exposed)
 
-    def supervisor(self) -> Supervisor:
-        return Supervisor(self.pid, self.limits, self.launcher.scratch, self._baseline)
+    def _failure_to_start(self, stop: Stopped) -> UserError:
+        if not (kernel := self.launcher.kernel).command:
+            return UserError(f"A sandbox failed to start: it {stop}. {_REMEDY}")
+        said = Path(f"{self.launcher.scratch.printed}2").read_text(errors="replace").strip()
+        return UserError(
+            f"The kernel {kernel.name} failed to start in a sandbox. If it needs a folder outside "
+            f"the system's, list that in c.Autograder.readable.\n{said[-1000:] or f'It {stop}.'}"
+        )
+
+    def supervisor(self, seconds: float | None = None) -> Supervisor:
+        limits = replace(self.limits, cpu_seconds=seconds) if seconds else self.limits
+        return Supervisor(self.pid, limits, self.launcher.scratch, self._baseline)
 
     def run(self, step: Step) -> Json:
         supervisor = self.supervisor()
-        reply = self.ask({"op": "run", "step": vars(step)}, supervisor)
+        try:
+            reply = self.ask({"op": "run", "step": vars(step)}, supervisor)
+        except Overtime as stop:
+            if self.launcher.kernel.command and self._heeds_an_interrupt():
+                raise Interrupted(str(stop)) from None
+            raise
         supervisor.finish()
         return reply
+
+    def _heeds_an_interrupt(self) -> bool:
+        """A foreign cell cannot be replayed in part, so this is how its first lines are kept."""
+        with suppress(Stopped, ProcessLookupError):
+            os.killpg(self.pid, signal.SIGINT)
+            self._receive(self.supervisor(_INTERRUPT_SECONDS))
+            return True
+        return False
 
     def ask(self, request: Json, supervisor: Supervisor) -> Json:
         unsent = memoryview(messages.frame(request))
@@ -127,9 +163,10 @@ class SandboxProcess:
         status = self.launcher.end()
         if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
             return Killed(f"was ended by a signal ({signal.strsignal(-status)})")
-        return Stopped(
-            f"crashed Python ({signal.strsignal(-status)})" if status < 0 else "ended Python"
-        )
+        language = self.launcher.kernel.language
+        if status < 0:
+            return Stopped(f"crashed {language} ({signal.strsignal(-status)})")
+        return Stopped(f"ended {language}")
 
     def close(self) -> None:
         self.launcher.end()
@@ -147,8 +184,8 @@ def prove_closed(launcher: Launcher, assignment: Assignment) -> None:
 
 def _exposure(path: str) -> UserError:
     return UserError(
-        f"Student code could read {path}. Keep the course out of Python's folders, "
-        "the system's and those in Autograder.readable."
+        f"Student code could read {path}. Keep the course out of the folders that its kernel "
+        "imports from, the system's and those in Autograder.readable."
     )
 
 

@@ -4,11 +4,11 @@ Grading and `autograder check` both run code this way, so nothing here needs Uni
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Generic, Protocol, TypeVar
 
 from autograder.model import Json
-from autograder.sandbox.host.supervisor import Killed, Stopped
+from autograder.sandbox.host.supervisor import Interrupted, Killed, Stopped
 from autograder.sandbox.scratch import Bookmark
 from autograder.sandbox.step import Step
 
@@ -16,7 +16,7 @@ MAX_STOPS = 10  # Each costs a time limit and a replay.
 
 
 class Interpreter(Protocol):
-    """A Python process that moves its bookmark to each statement before running it."""
+    """A process that moves its bookmark to each statement before running it."""
 
     bookmark: Bookmark
 
@@ -58,10 +58,13 @@ class Replay(Generic[Process]):
         while self._process is None:
             self._process = process = self._start()
             # Each stop cuts a step shorter, and one that is cut to nothing is left out.
-            with suppress(Stopped), self._closing_if_stopped():
-                for step in self._history:
-                    if step.stop_at != 0:
-                        _run_or_cut_short(process, step)
+            try:
+                with self._closing_if_stopped():
+                    for step in self._history:
+                        if step.stop_at != 0:
+                            _run_or_cut_short(process, step)
+            except Stopped:
+                self.close()
         return self._process
 
     @contextmanager
@@ -71,7 +74,8 @@ class Replay(Generic[Process]):
         except Stopped as stop:
             self.stops += 1
             self.killed |= isinstance(stop, Killed)
-            self.close()
+            if not isinstance(stop, Interrupted):
+                self.close()
             raise
 
 

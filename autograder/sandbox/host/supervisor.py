@@ -25,6 +25,14 @@ class Killed(Stopped):
     """It ended by a signal that may have come from outside: a person, or a lack of memory."""
 
 
+class Overtime(Stopped):
+    """It worked or waited for too long."""
+
+
+class Interrupted(Stopped):
+    """Only the step was stopped. Its process lives on, with what the step had defined by then."""
+
+
 def cpu_time(pid: int) -> float:
     """The CPU seconds of one process, as finely as the system tells them."""
     if sys.platform == "linux":
@@ -53,9 +61,9 @@ class TimeLimit:
         # Time spent queueing for a core, on a busy machine, is neither work nor waiting.
         self.waited += 0 if working or used else POLL_SECONDS
         if self.worked > self.may_work:
-            raise Stopped(f"ran for more than {self.may_work:g} seconds")
+            raise Overtime(f"ran for more than {self.may_work:g} seconds")
         if self.waited > self.may_wait:
-            raise Stopped(f"waited for more than {self.may_wait:g} seconds")
+            raise Overtime(f"waited for more than {self.may_wait:g} seconds")
 
 
 class Supervisor:
