@@ -199,6 +199,10 @@ class Master:
         """What people call a cell: the released heading above it, and more where that is shared."""
         return self._titles.get(grade_id, "A question that is no longer asked")
 
+    def quoted(self, grade_id: str) -> str:
+        """Its title, for a sentence in plain text."""
+        return f"“{without_tex(self.title_of(grade_id))}”"
+
     def place_of(self, slot: Slot) -> str:
         """Where a student finds a cell, in plain text, as in "a cell …"."""
         heading = without_tex(self._heading_above[slot])

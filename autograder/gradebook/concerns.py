@@ -57,7 +57,8 @@ def from_decisions(dossier: Dossier, now: Scored, context: Context) -> Iterator[
     for key, line in now.form.lines.items():
         if line.pending and (line.manual is not None or line.extra):
             ruling = mark_ruling(dossier, key, line.points)
-            yield _outdated_mark(key, line, dossier.basis_of(key, line.points), ruling)
+            basis = dossier.basis_of(key, line.points)
+            yield _outdated_mark(key, context.present.quoted(key), line, basis, ruling)
     if not now.penalty.stands:
         text = (
             f"A late penalty of {number(now.penalty.value)} was set by hand, "
@@ -94,7 +95,7 @@ def _graded(record: Record, notebook: NotebookResult) -> object:
     return [record.inputs.get("work"), verdicts]
 
 
-def _outdated_mark(key: str, line: FormLine, basis: str, earlier: Ruling) -> Concern:
+def _outdated_mark(key: str, title: str, line: FormLine, basis: str, earlier: Ruling) -> Concern:
     parts = zip(
         ("the work", "the test's verdict", "the points"),
         basis.split(),
@@ -103,7 +104,7 @@ def _outdated_mark(key: str, line: FormLine, basis: str, earlier: Ruling) -> Con
     )
     changed = " and ".join(part for part, now, then in parts if now != then)
     since = f"{changed} changed" if changed else "it was graded again"
-    text = f"`{key.partition('/')[2]}` was marked by hand, and then {since}."
+    text = f"{title} was marked by hand, and then {since}."
     keep, discard = _either("mark", key, earlier.value, [None, None], basis)
     fits = basis != UNKNOWN and (line.manual or 0) <= (line.points or 0)
     return Concern(Reason("mark_outdated", text), True, keep if fits else None, discard)

@@ -55,6 +55,11 @@ class Present:
         """Of each graded cell in the source, in the order of the pages."""
         return {key_of(m.name, s.grade_id): s.points or 0 for m in self.masters for s in m.graded}
 
+    def quoted(self, key: str) -> str:
+        """The title of the cell with this `key_of`."""
+        notebook, _, cell = key.partition("/")
+        return next((m.quoted(cell) for m in self.masters if m.name == notebook), "An answer")
+
     def inputs(self, student: str) -> Inputs:
         if student not in self._own:
             self._own[student] = own_inputs(*read_with_time(self.course, self.hand_ins[student]))

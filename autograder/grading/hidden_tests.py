@@ -79,7 +79,9 @@ class HiddenTests:
         except Unclear as doubt:
             return undecided(slot, f"{doubt} A marker will look at it.")
         except Exception as error:
-            faults[slot] = f"The test {slot.grade_id} broke: {_summary(error)}."
+            faults[slot] = (
+                f"The test of {self.master.quoted(slot.grade_id)} broke: {_summary(error)}."
+            )
             return undecided(slot, "This test could not be run.", "marker.broken")
         return _mark(slot, lost)
 
@@ -145,7 +147,8 @@ def _cpu_limit() -> Iterator[None]:
 
 def _summary(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = f"{Path(frame.filename).name}, line {frame.lineno}"
+    file = "the hidden region" if frame.filename.startswith("<") else Path(frame.filename).name
+    place = f"{file}, line {frame.lineno}"
     return f"{type(error).__name__}: {str(error)[:300]} ({place})"
 
 

@@ -142,8 +142,9 @@ def _has_model(assignment: Assignment, master: Master, test: Slot, attempt: Atte
 
 def _cause(master: Master, slot: Slot, mark: Mark, attempt: Attempt) -> str:
     said = " ".join(mark.findings[0].message.split())[:300] if mark.findings else ""
-    cause = f"The model answer does not pass {slot.grade_id} in {master.name}.ipynb: {said}"
+    title = master.quoted(slot.grade_id)
+    cause = f"The model answer does not pass {title} in {master.name}.ipynb: {said}"
     for cell, error in attempt.errors[-3:]:
         if cell.slot:
-            cause += f" (Cell {cell.slot.grade_id or cell.slot.position + 1} raised {error}.)"
+            cause += f" (A cell {master.place_of(cell.slot)} raised {error}.)"
     return cause

@@ -62,7 +62,8 @@ def _keep_the_better(first: Weighing, test: Slot, new: Mark, earlier: str, relie
     """`earlier` names what was put right, and `relies` says whether the student's code uses it."""
     old = first.marks.get(test)
     if new.status == "unclear" and not (old and old.status == "unclear"):
-        text = f"{test.grade_id} needs a marker. It was undecided with {earlier} put right."
+        title = first.master.quoted(test.grade_id)
+        text = f"{title} needs a marker. It was undecided with {earlier} put right."
         first.revise(test, undecided(test, "A marker will look at your answer."))
         first.doubts |= {test: Reason("undecided_test", text)} if test.points else {}
     elif not old or _is_better(new, old):
@@ -93,5 +94,5 @@ def _relied_on(
 
 
 def _in_words(master: Master, problems: list[Problem]) -> str:
-    *others, last = dict.fromkeys(f"“{master.title_of(p.tests[0].grade_id)}”" for p in problems)
+    *others, last = dict.fromkeys(master.quoted(p.tests[0].grade_id) for p in problems)
     return f"your answers to {', '.join(others)} and {last}" if others else f"your answer to {last}"

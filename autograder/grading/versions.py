@@ -77,7 +77,9 @@ def best_of(versions: list[Version]) -> Version:
     )
     detail = f"{printable(best.found.name)} was graded."
     text = f"Several files hold different answers. In the tests, {scores}. {detail}"
-    reason = Reason("several_versions", f"{text} To use another, remove the rest.", detail)
+    reason = Reason(
+        "several_versions", f"{text} To use another, choose it or remove the rest.", detail
+    )
     best.result = replace(best.result, reasons=(reason, *best.result.reasons))
     return best
 
@@ -104,7 +106,8 @@ def _keep_the_better(master: Master, work: Work, weighed: Weighing, again: Weigh
             continue
         # A fresh value may be a change of mind, where one made from the first is only a use.
         if twice := min(master.asked[question] & work.given_twice if question else (), default=""):
-            text = f"The script sets {twice} twice, and only the first passes {slot.grade_id}."
+            title = master.quoted(slot.grade_id)
+            text = f"The script sets `{twice}` twice, and only the first passes {title}."
             weighed.doubts[slot] = Reason("guessed_order", text)
             mark = undecided(slot, f"You set `{twice}` more than once. A marker will look.")
         weighed.marks[slot] = mark

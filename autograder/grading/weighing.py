@@ -54,7 +54,7 @@ class Weighing:
         if doubt := self._doubt(slot, attempt, normal.fault):
             return self._withheld(slot, doubt, None)
         if mark.status == "unclear" and slot.points:
-            text = f"{slot.grade_id} needs a marker. {mark.findings[0].message}"
+            text = f"{self.master.quoted(slot.grade_id)} needs a marker. {mark.findings[0].message}"
             self.doubts[slot] = Reason("undecided_test", text)
         return self._explained(slot, mark, attempt)
 

@@ -16,9 +16,8 @@ from autograder.gradebook import Gradebook, open_gradebook
 from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.model import Mark, Result
 from autograder.notebooks import Master
-from autograder.reports import pages
+from autograder.reports import markup, pages
 from autograder.reports.feedback_page import State, questions_of, state_of
-from autograder.reports.titles import titled
 
 MOST = 0.8  # A question is singled out when this share of the class earns under half its points,
 ENOUGH = 5  # if that makes at least this many students.
@@ -110,7 +109,7 @@ class Section:
             self._add(one, one.result or Result(one.student, ()))
         for one in self.everyone:
             for reason in one.attention:
-                self.attention[titled(reason, of)].append(one.student)
+                self.attention[markup.message(reason)].append(one.student)
 
     @property
     def mistakes(self) -> list[CommonMistake]:
@@ -135,7 +134,7 @@ class Section:
                 if mark and mark.status != "blank":
                     self._count_mistakes(standing.student, tally.title, mark)
         for repair in dict.fromkeys(result.repairs):
-            self.repairs[titled(repair, self._masters)].append(standing.student)
+            self.repairs[markup.message(repair)].append(standing.student)
 
     def _count_mistakes(self, student: str, question: str, mark: Mark) -> None:
         for name, hint in {f.mistake: f.hint for f in mark.findings if f.mistake}.items():

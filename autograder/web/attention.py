@@ -12,7 +12,6 @@ from autograder.errors import UserError
 from autograder.gradebook.pile import handle_of
 from autograder.model import Files
 from autograder.reports import handed_in
-from autograder.reports.titles import titled
 from autograder.runs import attention
 from autograder.runs.attention import Item
 from autograder.text import printable
@@ -23,11 +22,6 @@ from autograder.web.site import gradebook, known
 routes = Blueprint("attention", __name__, url_prefix="/attention")
 
 _CHANGED = "That has changed, or been dealt with, since the page was drawn. Look at it again."
-
-
-@routes.app_template_filter()
-def cause(item: Item) -> str:
-    return titled(printable(item.concern.reason.text), gradebook().masters(item.assignment))
 
 
 @routes.get("")

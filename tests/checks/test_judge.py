@@ -84,6 +84,6 @@ def test_a_script_keeps_its_figures(graded):
 
 
 def test_a_broken_test_is_reported_and_waits_for_a_marker(graded):
-    assert "counter_test broke: ZeroDivisionError" in graded.section("Needs a human look")
+    assert "” broke: ZeroDivisionError" in graded.section("Needs a human look")
     assert graded.grades["breaks_the_test"]["counter_test"]["needs_manual_grade"]
     assert graded.course.sql("select 1 from comment where auto_comment like '%marker will look%'")

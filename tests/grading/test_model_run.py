@@ -18,7 +18,7 @@ def test_a_test_that_the_model_fails_fails_nobody_and_is_told_once(teach):
     office = teach(cells, right=RIGHT, wrong=WRONG, other=WRONG, nine={"x": "x = 9"})
     assert office.scores("test") == {"right": 2, "wrong": 0, "other": 0, "nine": 0}
     assert office.scores("slip") == {"right": None, "wrong": None, "other": None, "nine": 1}
-    assert office.said.count("The model answer does not pass slip") == 1
+    assert office.said.count("The model answer does not pass “Question 2: `x`”") == 1
     assert "model answer" not in office.page("right")
 
 

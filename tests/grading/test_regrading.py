@@ -72,7 +72,7 @@ def test_a_manual_mark_is_questioned_only_if_its_answer_changed(plain_course, fi
     course.mark_by_hand("sample", "middle_test", 3)
 
     course.hand_in("sample", course.answered(essay="Second thoughts.", squares=WRONG_SQUARES))
-    assert "`essay` was marked by hand" in course.autograder("grade")
+    assert "“Why prefer the median to the mean?” was marked by hand" in course.autograder("grade")
     grades = course.grades()["sample"]
     assert (grades["essay"]["manual_score"], grades["essay"]["needs_manual_grade"]) == (6, 1)
     assert grades["middle_test"]["needs_manual_grade"] == 0
