@@ -6,8 +6,6 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from packaging.version import Version
-
 from autograder import syntax
 from autograder.authoring.wheel import own_wheel, zipped
 from autograder.course import Course, datasets
@@ -31,9 +29,12 @@ def hand_out(course: Course, assignment: str) -> Path:
     """Add the manifest for `autograder check` to the release, and zip the two."""
     folder = course.folder("release", assignment)
     masters = read_masters(course, assignment)
-    (folder / MANIFEST_FILE).write_bytes(_manifest(course, assignment, masters).dumps())
-    files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(walk(folder, []))}
-    files |= _setup_files(masters, files, course.settings.libraries)
+    paths = sorted(walk(folder, [MANIFEST_FILE]))
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    modules = _libraries(masters, files)
+    files[MANIFEST_FILE] = _manifest(course, assignment, masters, modules).dumps()
+    (folder / MANIFEST_FILE).write_bytes(files[MANIFEST_FILE])
+    files |= _setup_files(masters, files, modules, course.settings.libraries)
 
     path = course.root / "handouts" / f"{assignment}.zip"
     path.parent.mkdir(exist_ok=True)
@@ -41,7 +42,9 @@ def hand_out(course: Course, assignment: str) -> Path:
     return path
 
 
-def _manifest(course: Course, assignment: str, masters: list[Master]) -> Manifest:
+def _manifest(
+    course: Course, assignment: str, masters: list[Master], modules: set[str]
+) -> Manifest:
     editable = course.editable(assignment)
     folder, beside = course.folder("release", assignment), source_files(course, assignment)
     files = {name: content for name, content in beside.items() if (folder / name).exists()}
@@ -52,6 +55,7 @@ def _manifest(course: Course, assignment: str, masters: list[Master]) -> Manifes
         data=datasets.file_patterns(course, assignment),
         cut_down=datasets.file_patterns(course, assignment, only_cut=True),
         neighbours=sorted(neighbours(course, assignment, masters)),
+        versions=_versions(modules - {"autograder"}),
     )
 
 
@@ -67,9 +71,10 @@ def _entry(master: Master) -> ManifestEntry:
     )
 
 
-def _setup_files(masters: list[Master], files: Files, allowed: list[str]) -> Files:
+def _setup_files(
+    masters: list[Master], files: Files, modules: set[str], allowed: list[str]
+) -> Files:
     """The instructions, the requirements, and our wheel if the notebooks use it."""
-    modules = _libraries(masters, files)
     wheel = dict([own_wheel()] if "autograder" in modules else [])
     notebook = f"{masters[0].name}.ipynb"
     notebook = f'"{notebook}"' if " " in notebook else notebook
@@ -100,10 +105,14 @@ def _libraries(masters: list[Master], files: Files) -> set[str]:
 
 
 def _requirements(modules: set[str]) -> Iterator[str]:
-    """Versions that are compatible with those that will grade the work."""
-    for module in sorted(modules):
-        if module not in _installed_modules():
-            yield f"# Also needed: the package that provides `{module}`."
-        for name in sorted(set(_installed_modules().get(module, []))):
-            version = Version(metadata.version(name))
-            yield f"{name}~={version.major}.{version.minor}"
+    """With no bounds, so that a student's environment, or Colab's, stays as it is."""
+    for name, version in _versions(modules).items():
+        yield f"{name}  # Grading has {version}."
+    for module in sorted(modules - _installed_modules().keys()):
+        yield f"# Also needed: the package that provides `{module}`."
+
+
+def _versions(modules: set[str]) -> dict[str, str]:
+    """Of the packages that provide them here."""
+    names = {name for module in modules for name in _installed_modules().get(module, [])}
+    return {name: metadata.version(name) for name in sorted(names)}

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -19,6 +20,13 @@ class Commands(click.Group):
             raise
         except (UserError, OSError) as error:
             raise click.ClickException(str(error)) from error
+        except ModuleNotFoundError as error:
+            if find_spec("nbgrader"):
+                raise
+            raise click.ClickException(
+                f"This command needs {error.name}, which the students' package leaves out. "
+                "To teach, pip install the autograder's own folder."
+            ) from error
 
 
 @click.group(

@@ -33,7 +33,7 @@ class _Members(msgspec.Struct, forbid_unknown_fields=True):
     best_of: tuple[str, ...] = ()
 
 
-class _Folders(List[str]):
+class _Folders(List):
     """A list of strings or paths. Unlike `List`, it takes no bare string for a list of one."""
 
     def set(self, owner: Any, value: Any) -> None:

@@ -54,6 +54,7 @@ class Manifest(Struct, frozen=True):
     data: list[str] = field(default_factory=list)  # Patterns for the data that grading supplies.
     cut_down: list[str] = field(default_factory=list)  # Those of which it takes only a part.
     neighbours: list[str] = field(default_factory=list)  # As in `Assignment`.
+    versions: dict[str, str] = field(default_factory=dict)  # Of the libraries that grading has.
 
     def dumps(self) -> bytes:
         return json.dumps(to_builtins(self), sort_keys=True).encode()

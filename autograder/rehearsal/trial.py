@@ -3,7 +3,9 @@
 import ast
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import metadata
 from pathlib import Path
 
 from traitlets.config import Config
@@ -83,6 +85,7 @@ class _Rehearsal:
                 warnings += self._unanswered(work)
                 warnings += self._file_warnings(work, read)
                 warnings += self._rivals(master)
+        warnings += _other_versions(self.manifest)
         return Trial(checks, list(dict.fromkeys(warnings)))
 
     def _find(self, master: Master, files: Files) -> Found:
@@ -167,6 +170,17 @@ def _read_folder(folder: Path, manifest: Manifest) -> Submission:
     own = read_submission(Course(config, folder), HandIn("", folder))
     data = {path.name: path.read_bytes() for name in manifest.data for path in folder.glob(name)}
     return replace(own, files=own.files | data)
+
+
+def _other_versions(manifest: Manifest) -> Iterator[str]:
+    """Across major versions, the same code may do something else."""
+    for name, theirs in manifest.versions.items():
+        with suppress(metadata.PackageNotFoundError):
+            if (ours := metadata.version(name)).split(".")[0] != (major := theirs.split(".")[0]):
+                yield (
+                    f"This ran with {name} {ours}, and grading has {theirs}. "
+                    f'To be sure, check again after: pip install "{name}=={major}.*"'
+                )
 
 
 def _optional_answers(master: Master) -> set[Slot]:

@@ -58,8 +58,8 @@ def test_requirements_follow_the_imports_and_only_real_data_goes_along(judged_co
     judged_course.autograder("release", "--no-gradebook")
     files = handout(judged_course)
     lines = files["requirements.txt"].decode().lower().splitlines()
-    pinned = {line.partition("~=")[0] for line in lines if "~=" in line}
-    assert pinned == {"numpy", "pandas", "pyyaml", "jinja2"}
+    unbounded = {line.partition("  # grading has ")[0] for line in lines if "grading" in line}
+    assert unbounded == {"numpy", "pandas", "pyyaml", "jinja2"}
     assert "# also needed: the package that provides `unheard_of`." in lines
     assert "helpers.py" in files and "rain.csv" not in files
 
