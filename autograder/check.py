@@ -11,7 +11,14 @@ from typing import Any
 from autograder.checks import explaining, rules, slips
 from autograder.checks.compare import difference
 from autograder.checks.figures import capture
+from autograder.checks.figures.contents import Bars as Bars
+from autograder.checks.figures.contents import Curve as Curve
+from autograder.checks.figures.contents import Image as Image
+from autograder.checks.figures.contents import Line as Line
+from autograder.checks.figures.contents import Points as Points
+from autograder.checks.figures.matching import require_figure
 from autograder.checks.figures.outline import require_outline
+from autograder.checks.figures.wording import listed
 from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame, wrong_type
 from autograder.checks.program import Program
 from autograder.checks.showing import kind_of, show, show_call
@@ -84,12 +91,15 @@ def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = 
     _passed(f"`{name}` {'is defined' if shape is columns is None else 'has the right form'}")
 
 
-def figure(**outline: Any) -> None:
+def figure(*contents: Any, **demands: Any) -> None:
     """Check that this task's figure has what it asks for, such as `lines=2, legend=True`."""
     if not (drawn := capture.of_this_task()):
         hint = "Run the cell that draws it, and then this check."
         raise NotAttempted("No figure was drawn for this task.", hint, code="blank.figure")
-    _passed(f"the figure shows {require_outline(drawn, **outline)}")
+    if not contents:
+        return _passed(f"the figure shows {require_outline(drawn, **demands)}")
+    require_figure(drawn, contents, **demands)
+    _passed(f"the figure shows {listed(map(str, contents))}")
 
 
 def loops_only(function: Any) -> None:

@@ -24,6 +24,8 @@ SUFFIX = ".hints.json"
 def fingerprint(cell: str, line: int, error: BaseException) -> str:
     """Of the check that failed, and of what it saw."""
     seen = [error.finding.code, _rough(error.seen)] if isinstance(error, Failure) else []
+    if isinstance(error, Failure) and error.finding.code.startswith("figure."):
+        seen.append(sorted(error.finding.about))  # A missing title is not a missing legend.
     return digest([squeezed(cell), line, seen or type(error).__name__])[:12]
 
 

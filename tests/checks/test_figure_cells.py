@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from autograder.checks.hints import fingerprint
+from autograder.checks.verdicts import Failure
+
 DRAW = "Figure().subplots().plot([1, 2])"
 CELLS = {
     "shown": DRAW + "  # An example.",
@@ -23,6 +26,8 @@ UNSAVED = {
     "added": DRAW + "  # In a new cell.",
     "define:draws": f"def draw(): {DRAW}",
     "define:dots": "def draw(): Figure().subplots().imshow([[1]])",
+    "second_test:right": "check.figure(check.Line([0, 1], [1, 2]))",
+    "second_test:other": "check.figure(check.Line([0, 1], [1, 3]))",
 }
 # The cells that are run, and whether the last one passes.
 ORDERS = {
@@ -39,6 +44,8 @@ ORDERS = {
     "second:blank first second_test": False,
     "first first_test second_test": False,
     "shown first_test": False,
+    "second second_test:right": True,
+    "second second_test:other": False,
     "added define:dots third_test": False,
 }
 NEED_IDS = {
@@ -80,3 +87,8 @@ def test_a_check_sees_the_figures_of_its_own_task_only(tmp_path, sends_ids):
         [sys.executable, "-c", SESSION], input=json.dumps(orders), cwd=tmp_path, text=True
     )
     assert dict(zip(expected, json.loads(said.splitlines()[-1]), strict=True)) == expected
+
+
+def test_each_missing_label_has_a_fingerprint_of_its_own():
+    lacks = [Failure("", code="figure.labels", about=[what]) for what in ("title", "legend")]
+    assert len({fingerprint("check.figure()", 1, failure) for failure in lacks}) == 2
