@@ -146,8 +146,8 @@ def hints(name: str | None, jobs: int | None, unconfined: bool) -> None:
     course = Course.load()
     with closing(LocalGraders(jobs)) as graders:
         for each in course.select(name):
-            auditor = Auditor(course, load_assignment(course, each, not unconfined), graders)
-            path, known = VisibleChecks(auditor).write_hints()
+            assignment = load_assignment(course, each, not unconfined, upcoming=True)
+            path, known = VisibleChecks(Auditor(course, assignment, graders)).write_hints()
             click.echo(f"Wrote {path.relative_to(course.root)}, for {counted(known, 'mistake')}.")
     click.echo(f"Students get them with the next: autograder release {name or ''}".rstrip())
 

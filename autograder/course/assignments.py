@@ -19,10 +19,11 @@ _NO_CELLS: Json = {"cells": []}
 
 
 def load_assignment(
-    course: Course, name: str, confined: bool = True, keep: bool = True
+    course: Course, name: str, confined: bool = True, keep: bool = True, upcoming: bool = False
 ) -> Assignment:
-    """`keep` is as for `datasets.grading_files`."""
-    masters = tuple(with_autotests(course, name, each) for each in read_masters(course, name))
+    """`keep` is as for `datasets.grading_files`, and `upcoming` as for `read_masters`."""
+    read = read_masters(course, name, upcoming)
+    masters = tuple(with_autotests(course, name, each) for each in read)
     data, origin = datasets.grading_files(course, name, keep)
     files = source_files(course, name) | data
     editable = course.editable(name)
@@ -50,12 +51,12 @@ def source_notebooks(course: Course, name: str) -> list[Path]:
     return sorted(course.folder("source", name).glob("[!.]*.ipynb"))
 
 
-def read_masters(course: Course, name: str) -> list[Master]:
-    """A release that is not there is worked out from the source."""
+def read_masters(course: Course, name: str, upcoming: bool = False) -> list[Master]:
+    """A release that is not there, or the `upcoming` one, is worked out from the source."""
     masters = []
     for path in source_notebooks(course, name):
         source, released = read_source(course, path), course.folder("release", name) / path.name
-        if released.is_file():
+        if released.is_file() and not upcoming:
             release = read_notebook(released)
         else:
             from autograder.course.stages import as_released

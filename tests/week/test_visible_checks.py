@@ -63,3 +63,11 @@ def test_the_audit_counts_what_the_checks_catch_and_miss(judged_course):
     printed = judged_course.autograder("audit", "--visible", "--jobs", 1)
     assert "in functions: 2" in printed and "caught visibly: 1" in printed
     assert "not caught visibly: squares: capped" in printed and "Run: autograder hints" in printed
+
+
+def test_hints_are_for_the_checks_of_the_next_release(judged_course):
+    source = judged_course.root / "source/ps1/ps1.ipynb"
+    source.write_text(source.read_text().replace("squares(2), [1, 4]", "squares(3), [1, 4, 9]"))
+    judged_course.autograder("hints", "--jobs", 1)
+    judged_course.autograder("release")
+    assert "outdated" not in judged_course.autograder("audit", "--visible", "--jobs", 1)
