@@ -5,6 +5,7 @@ from autograder.checks.mistakes import Mistake
 ELEMENTWISE = (
     "On an array, `**` raises each entry to the power. Repeated steps are matrix products."
 )
+WHOLE_TABLE = "Draw each of the seven columns of `mice_counts` against the times 0 to 30."
 
 FLOWERS = [
     Mistake(
@@ -74,7 +75,15 @@ CURVES = [
         edit={"plot(mice_counts,": "plot(mice_counts[:, :6],", "range(7)": "range(6)"},
         code="figure.data",
         about="Line",
-        hint="Draw each of the seven columns of `mice_counts`, rooms 0 to 6, against time.",
+        hint=WHOLE_TABLE,
+    ),
+    Mistake(
+        "time starts at 1",
+        cell="curves",
+        edit={"plot(mice_counts,": "plot(range(1, 32), mice_counts,"},
+        code="figure.data",
+        about="Line",
+        hint=WHOLE_TABLE,
     ),
     Mistake(
         "curves without a legend",
@@ -130,6 +139,19 @@ STEADY = [
         cell="steady",
         edit={"np.argmax(values.real)": "0"},
         hint="The eigenvalue 1 does not always come first. Look for it.",
+    ),
+    Mistake(
+        "waits for the powers to settle",
+        cell="steady",
+        edit={"vectors[:, np.argmax(values.real)].real": "np.linalg.matrix_power(T, 1000)[:, 0]"},
+        hint="Some chains swing for ever, and others settle slowly. Solve for the steady state.",
+    ),
+    Mistake(
+        "complex probabilities",
+        cell="steady",
+        edit={"values.real)].real": "values.real)]"},
+        code="value.type",
+        hint="One complex eigenvalue makes all of `eig`'s results complex. Take the real part.",
     ),
 ]
 

@@ -28,7 +28,7 @@ def test_flowers():
 def test_occupancy_matches_simulated_mice():
     history = walk(cases.DOORS, cases.STAY, np.repeat(np.arange(7), 200 * cases.START), 30)
     counts = [np.bincount(rooms, minlength=7) / 200 for rooms in history]
-    assert_allclose(cases.thirty_steps(cases.MAZE_MATRIX), counts, atol=1.5)
+    assert_allclose(cases.MICE_COUNTS, counts, atol=1.5)
 
 
 @pytest.mark.parametrize(("doors", "stay"), cases.MAZES)
@@ -37,9 +37,10 @@ def test_the_steady_state_is_proportional_to_door_counts(doors, stay):
     assert_allclose(maze.steady_state(maze.transition_matrix(doors, stay)), shares)
 
 
-def test_the_steady_state_is_the_limit_of_the_chain():
-    for T in cases.CHAINS:
-        assert_allclose(maze.steady_state(T), np.linalg.matrix_power(T, 4096)[:, 0])
+def test_the_steady_state_is_the_limit_of_the_chain_with_rests():
+    for T in cases.CHAINS + cases.TRAPS:
+        limit = np.linalg.matrix_power((T + np.eye(len(T))) / 2, 2**15)[:, 0]
+        assert_allclose(maze.steady_state(T), limit, atol=1e-9)
 
 
 def test_four_fifths_are_dead_at_step_83():
