@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from autograder.course import Course
-from benchmarks import commands, grading, reference, repeat
+from benchmarks import commands, grading, marking, reference, repeat
 from benchmarks.classroom import REPOSITORY, Plan
 from benchmarks.tables import attempt, failures, hardware
 from benchmarks.workloads import WORKLOADS
@@ -17,6 +17,7 @@ PARTS = {
     "course": grading.course,
     "scale": commands.scale,
     "commands": commands.commands,
+    "marking": marking.marking,
     "reference": reference.reference,
     "repeat": repeat.repeat,
 }

@@ -7,14 +7,15 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
+from subprocess import PIPE
 from tempfile import mkdtemp
-from typing import Self
+from typing import Any, Self
 
 from autograder.assignment import Assignment
 from autograder.authoring import samples
@@ -112,20 +113,38 @@ class Classroom:
     def notebooks(self, step: str) -> list[Path]:
         return sorted(self.root.glob(f"{step}/*/*/*.ipynb"))
 
-    def scores(self) -> Scores:
-        with closing(sqlite3.connect(self.root / "gradebook.db")) as gradebook:
-            return {row[:2]: row[2:] for row in gradebook.execute(_SCORES)}
+    def query(self, statement: str) -> list[Any]:
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as gradebook, gradebook:
+            return gradebook.execute(statement).fetchall()
 
-    def run(self, module: str, *arguments: object) -> float:
-        """The seconds that `python -m module` takes here, from start to exit."""
+    def scores(self) -> Scores:
+        return {row[:2]: row[2:] for row in self.query(_SCORES)}
+
+    def output(self, module: str, *arguments: object) -> str:
+        """What `python -m module` prints here."""
         command = [sys.executable, "-m", module, *map(str, arguments)]
-        start = time.perf_counter()
         done = subprocess.run(
             command, cwd=self.root, env=os.environ | {"PATH": _PATH}, capture_output=True, text=True
         )
         if done.returncode:
             raise Unmeasured(f"{' '.join(command)} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+        return done.stdout
+
+    def run(self, module: str, *arguments: object) -> float:
+        """The seconds that `python -m module` takes here, from start to exit."""
+        start = time.perf_counter()
+        self.output(module, *arguments)
         return time.perf_counter() - start
+
+    @contextmanager
+    def serving(self, module: str, *arguments: str, **environment: str) -> Iterator[Iterable[str]]:
+        """The lines that a server prints."""
+        command, env = [sys.executable, "-m", module, *arguments], os.environ | environment
+        with subprocess.Popen(command, cwd=self.root, env=env, stdout=PIPE, text=True) as server:
+            try:
+                yield server.stdout or ()
+            finally:
+                server.kill()
 
     def run_stock(self, command: str, name: str, writes: str, students: float) -> float:
         """The seconds that nbgrader would take for a class, from a run on the few that are here.

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from autograder.checks.mistakes import Mistake
 from benchmarks.classroom import Classroom
 
-NAME = "ps1"
+NAME, ESSAY = "ps1", "essay"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Workload:
     title: str
     setup: str
     questions: list[Question]
+    written: str = ""  # The model answer to a last question, for a marker.
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -52,6 +53,10 @@ class Workload:
         room.configure("c = get_config()\nc.CourseDirectory.course_id = 'plain'")
         cells = [_cell(dedent(self.setup).strip(), "setup")]
         cells += [cell for question in self.questions for cell in question.cells()]
+        if self.written:
+            essay = _cell("", ESSAY, solution=True, locked=False, grade=True, points=2).metadata
+            cells += [new_markdown_cell("## Why prefer the median to the mean?")]
+            cells += [new_markdown_cell(self.written.strip(), metadata=essay)]
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         (source := room.root / "source" / NAME).mkdir(parents=True)
         notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
