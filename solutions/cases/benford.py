@@ -1,6 +1,5 @@
 """Inputs and checks for the hidden tests of `benford`."""
 
-from collections.abc import Callable
 from functools import cache
 from io import BytesIO
 from typing import Any
@@ -14,30 +13,37 @@ from solutions import benford as reference
 
 TOLERANCE = 0.05
 COMPARED_ROWS = 50_000  # All of a grading file. Run All may meet the whole census.
-POWERS = [2**n for n in range(1000)]
-PROGRESSION = [3 * n + 1 for n in range(1000)]
+SEQUENCES = {
+    "powers": [2**n for n in range(1000)],
+    "progression": [3 * n + 1 for n in range(1000)],
+}
+MEANS = {"powers": "powers two 2", "progression": "arithmetic 3"}
+ROUNDING = 1e-6  # How near the edge of a digit a number may be taken for its neighbour.
 
 
 @cache
 def numbers() -> list[float]:
-    """Integers at the edges of a digit, and floats far from them.
+    """Integers at the edges of a digit, and floats clear of them.
 
     There are so many edges that no processor's rounding gets a fragile method past them all.
     """
     edges = [digit * 10**power for power in range(5) for digit in range(1, 10)]
-    integers = [0, *edges, 19, 99, -305, 999_999, 3**200, 2**990]
-    return [*integers, 0.0, 1.0, 10.0, 0.97, 9.96, -0.052, 4.5e-7, 6.1e21, *_spread(12).tolist()]
+    integers = [0, *edges, 19, 99, -305, 999_999, 3**200, 2**990, 10**300 - 1, -7 * 10**250]
+    floats = [0.0, -0.0, 1.0, 10.0, 0.97, 9.96, 199.99999, 9.99999999, -0.052, 4.5e-7, -8.1e-13]
+    return [*integers, *floats, 6.1e21, *_spread(12).tolist()]
 
 
 @cache
 def lists() -> list[list[float]]:
-    return [[5], [0, 90, 0.0, 12], [2.5, 0.031, 27, 27], abs(_spread(60)).tolist()]
+    short: list[list[float]] = [[5], [0, 90, 0.0, 12], [2.5, -0.031, 27, 27], [0], [], [3**200, 8]]
+    return [*short, _spread(60).tolist()]
 
 
 @cache
 def columns() -> list[pd.Series]:
     """No edge of a digit, as the task promises, but for 1 and 10, whose logarithms are exact."""
     short = [[5.5], [0.0, 93.0, 0.0, 12.0, 1.0, 10.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
+    short += [[199.99, 9.999, -0.49], [3.2e-12, 6.1e21, 7.5]]
     return [*map(pd.Series, short), pd.Series(_spread(200), index=range(500, 700))]
 
 
@@ -100,71 +106,66 @@ def check_plot_digits(mistakes: Mistakes) -> None:
     )
 
 
-def check_sequence(study: str, terms: list[int], mistakes: Mistakes) -> None:
-    _check_study(study, terms, lambda: terms, mistakes)
-    others = [
-        _study_bars(name, judge.once(reference.occurrences, values))
-        for name, values in {"powers": POWERS, "progression": PROGRESSION}.items()
-        if name != study
-    ]
-    judge.figure(_study_bars(study, _own_counts(study)), others=others, mistakes=mistakes)
-
-
-def _study_bars(study: str, counts: Any) -> judge.Bars:
-    means = {"powers": "powers two 2", "progression": "arithmetic 3"}[study]
-    return judge.Bars(counts, up_to_scale=True, means=means)
+def check_sequence(study: str, mistakes: Mistakes) -> None:
+    counts = {name: judge.once(reference.occurrences, terms) for name, terms in SEQUENCES.items()}
+    judge.variable(f"{study}_counts", counts[study], mistakes=mistakes)
+    _check_verdict(study, mistakes)
+    bars = {name: judge.Bars(counts[name], up_to_scale=True, means=MEANS[name]) for name in counts}
+    judge.figure(bars.pop(study), others=list(bars.values()), title=True, mistakes=mistakes)
 
 
 def _by_digit(shares: np.ndarray) -> dict[int, float]:
-    return dict(zip(reference.DIGITS, shares, strict=True))
+    return dict(zip(range(1, 10), shares, strict=True))
+
+
+def check_commune_totals(mistakes: Mistakes) -> None:
+    judge.function(
+        "commune_totals", reference.commune_totals, villages(), of_type=pd.Series, mistakes=mistakes
+    )
 
 
 def check_cells(study: str, table: str, mistakes: Mistakes) -> None:
-    _check_study(study, census(table)["NB"], lambda: _own_census(table)["NB"], mistakes)
-
-
-def check_totals(study: str, table: str, mistakes: Mistakes = ()) -> None:
-    totals = reference.commune_totals(census(table))
-    _check_study(study, totals, lambda: judge.call("commune_totals", _own_census(table)), mistakes)
-
-
-def _check_study(study: str, values: Any, own: Callable[[], Any], mistakes: Mistakes) -> None:
-    """The counts are those of `values`, or follow from the student's own values and functions."""
-    name = f"{study}_counts"
-
-    def counted_by(counter: str) -> None:
-        counts = judge.array(judge.call(counter, own()), (9,), "The counts")
-        of_one = judge.array(judge.call(counter, pd.Series([1.0])), (9,), "The counts")
-        judge.holds(counts.any() and any(counts != of_one), "The counts ignore the numbers.")
-        judge.variable(name, counts)
-
-    judge.any_of(
-        lambda: judge.variable(name, judge.once(reference.occurrences, values), mistakes=mistakes),
-        lambda: counted_by("occurrences"),
-        lambda: counted_by("column_occurrences"),
-    )
+    values = census(table)["NB"]
+    if not _is_right_but_for_rounding(study, values):
+        exact = judge.once(reference.occurrences, values)
+        judge.variable(f"{study}_counts", exact, mistakes=mistakes)
     _check_verdict(study, mistakes)
 
 
-def _check_verdict(study: str, mistakes: Mistakes) -> None:
+def check_totals(study: str, table: str, mistakes: Mistakes = ()) -> None:
+    """Totals that were never rounded also miss by a hair, so the slip must be the counter's."""
+    totals = reference.commune_totals(census(table))
+
+    def as_counted() -> None:
+        judge.holds(_is_right_but_for_rounding(study, totals), "The counts are wrong.")
+        counts = judge.array(judge.call("column_occurrences", totals), (9,), "The counts")
+        judge.variable(f"{study}_counts", counts)
+
+    exact = reference.occurrences(totals)
+    judge.any_of(lambda: judge.variable(f"{study}_counts", exact, mistakes=mistakes), as_counted)
+    _check_verdict(study, mistakes)
+
+
+def _is_right_but_for_rounding(study: str, values: pd.Series) -> bool:
+    """Whether the counts differ from the true ones only by numbers on the edge of a digit."""
     counts = _own_counts(study)
+    least, most = judge.once(_bounds, values.to_numpy())
+    return bool(np.all((least <= counts) & (counts <= most))) and sum(counts) == sum(values != 0)
 
-    def check(distance: Callable[[Any], Any]) -> None:
-        follows = judge.array(distance(counts), (), "The distance") < TOLERANCE
-        judge.variable(f"{study}_follow", bool(follows))
 
-    judge.any_of(
-        lambda: check(reference.benford_distance),
-        lambda: check(lambda counts: judge.call("benford_distance", counts)),
-        mistakes=mistakes,
+def _bounds(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many numbers surely start with each digit, and how many may."""
+    below, above = (
+        np.array([[reference.firstdigit(n)] for n in values * factor]) == reference.DIGITS
+        for factor in (1 - ROUNDING, 1 + ROUNDING)
     )
+    return np.sum(below & above, axis=0), np.sum(below | above, axis=0)
+
+
+def _check_verdict(study: str, mistakes: Mistakes) -> None:
+    follows = reference.benford_distance(_own_counts(study).tolist()) < TOLERANCE
+    judge.variable(f"{study}_follow", follows, mistakes=mistakes)
 
 
 def _own_counts(study: str) -> np.ndarray:
     return judge.array(judge.value(f"{study}_counts"), (9,), f"`{study}_counts`")
-
-
-def _own_census(name: str) -> pd.DataFrame:
-    table = judge.value(name)
-    judge.holds(isinstance(table, pd.DataFrame) and "NB" in table, f"`{name}` has no column NB.")
-    return table

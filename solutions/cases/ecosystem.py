@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris
-from sklearn.tree import DecisionTreeClassifier
 
 from autograder import judge
 
 SPECIES = np.array(["setosa", "versicolor", "virginica"])
-UNEVEN_PAIRS = [([1, 2, 3], [4, 5]), ([1], [4, 5])]
+UNEVEN_PAIRS = [([1, 2, 3], [4, 5]), ([1], [4, 5]), ([], [4]), ([1, 2], [4])]
 
 
 @cache
@@ -45,7 +45,7 @@ def list_pairs() -> list[tuple[list[float], list[float]]]:
 def tables() -> list[pd.DataFrame]:
     """Tables of people, some of them 17 or 18, with the columns in varying order."""
     rng = np.random.default_rng(2)
-    return [
+    mixed = [
         pd.DataFrame(
             {
                 "name": [f"sample {row}" for row in range(size)],
@@ -55,6 +55,8 @@ def tables() -> list[pd.DataFrame]:
         ).iloc[:, np.roll([0, 1, 2], size)]
         for size in (3, 4, 8, 12)
     ]
+    children = pd.DataFrame({"name": ["sample 0", "sample 1"], "age": [9, 4], "weight": [30.5, 17]})
+    return [*mixed, children]
 
 
 @cache
@@ -72,29 +74,27 @@ def flowers_and_cuts() -> list[tuple[float, float, float, float]]:
 def predictions() -> list[tuple[np.ndarray, np.ndarray]]:
     rng = np.random.default_rng(3)
     pairs = [(rng.choice(SPECIES, size), rng.choice(SPECIES, size)) for size in (5, 7, 40)]
-    return [*pairs, (np.tile(SPECIES, 2), np.tile(SPECIES, 2))]
+    return [*pairs, (np.tile(SPECIES, 2), np.tile(SPECIES, 2)), (SPECIES, np.roll(SPECIES, 1))]
 
 
 @cache
-def training_sets() -> list[tuple[pd.DataFrame, pd.Series, int | None]]:
+def training_sets() -> list[tuple[Any, ...]]:
     """Overlapping species, measured so finely that the fit does not depend on the seed."""
     rng = np.random.default_rng(4)
     species = np.arange(60) % len(SPECIES)
     features = pd.DataFrame(rng.normal(species, size=(2, 60)).T + 4, columns=["length", "width"])
-    return [(features, pd.Series(SPECIES[species]), depth) for depth in (1, 2, None)]
+    labels = pd.Series(SPECIES[species])
+    return [*[(features, labels, depth) for depth in (1, 2, None)], (features, labels)]
 
 
-def tree_summary(
-    fit: Callable[..., DecisionTreeClassifier],
-    features: pd.DataFrame,
-    labels: pd.Series,
-    max_depth: int | None,
-) -> dict[str, object]:
+def tree_summary(fit: Callable[..., Any], features: pd.DataFrame, *rest: Any) -> dict[str, object]:
     """tree = fit_tree(features, labels, max_depth), then tree.predict(features)"""
-    tree = fit(features, labels, max_depth)
+    tree = fit(features, *rest)
     kind = judge.kind(tree)
     judge.holds(kind == "DecisionTreeClassifier", f"`fit_tree` returns a {kind}, not the tree.")
-    return {"max_depth": tree.max_depth, "predictions": tree.predict(features)}
+    settings = tree.get_params()
+    del settings["random_state"]
+    return {"settings": settings, "predictions": tree.predict(features)}
 
 
 COUNTS = [[7], [9, 1], [4, 4], [0, 12, 0], [30, 2, 11], [5, 0, 3, 8], [1, 2, 3, 4, 50]]

@@ -1,9 +1,9 @@
-"""What the hidden tests of `regression` ask, and what follows from a student's own functions."""
+"""What the hidden tests of `regression` ask."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
+from numpy.polynomial import Polynomial
 
 from autograder import judge
 from solutions.regression import add_ones, batch_descent, closed_form, predict
@@ -20,34 +20,45 @@ X_ENDS = np.array([[0.0], [2.0]])
 @cache
 def feature_tables() -> list[np.ndarray]:
     rng = np.random.default_rng(1)
-    return [rng.uniform(-1, 2, shape).round(1) for shape in [(3, 1), (5, 2), (12, 4)]]
+    floats = [rng.uniform(-1, 2, shape).round(1) for shape in [(3, 1), (5, 2), (12, 4), (3, 2)]]
+    return [*floats, np.array([[2, 0], [1, -1], [0, 1], [1, 2]])]
+
+
+@cache
+def any_tables() -> list[np.ndarray]:
+    """Also those with too few examples to be fitted."""
+    return [*feature_tables(), np.array([[0.5, 3.0, -2.0]]), np.array([[1.0, 1.5], [1.0, 4.0]])]
 
 
 @cache
 def models() -> list[tuple[np.ndarray, np.ndarray]]:
     """Pairs (alpha, X)."""
     rng = np.random.default_rng(2)
-    return [(rng.uniform(1, 4, X.shape[1] + 1).round(1), X) for X in feature_tables()]
+    return [(rng.uniform(1, 4, X.shape[1] + 1).round(1), X) for X in any_tables()]
 
 
 @cache
 def problems() -> list[tuple[np.ndarray, np.ndarray]]:
-    """Pairs (A, y)."""
+    """Pairs (A, y). Those of the table of integers are integers too."""
     rng = np.random.default_rng(3)
-    return [(add_ones(X), rng.normal(2, 3, len(X)).round(1)) for X in feature_tables()]
+    return [
+        (add_ones(X).astype(X.dtype), rng.normal(2, 3, len(X)).round(1).astype(X.dtype))
+        for X in feature_tables()
+    ]
 
 
 @cache
 def guesses() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Triples (alpha, A, y)."""
-    return [(alpha, *problem) for (alpha, _), problem in zip(models(), problems(), strict=True)]
+    return [(alpha, *problem) for (alpha, _), problem in zip(models(), problems(), strict=False)]
 
 
 @cache
 def batch_runs() -> list[tuple[np.ndarray, np.ndarray, float, int]]:
-    """Runs too short to converge, so that every step shows in the result."""
-    settings = [(0.1, 1), (0.05, 3), (0.02, 20)]
-    return [(A, y, eta, n_epochs) for A, y in problems() for eta, n_epochs in settings]
+    """Runs too short or too slow to converge, so that every step shows in the result."""
+    settings = [(0.1, 1), (0.05, 3), (0.02, 20), (1e-8, 30)]
+    runs = [(A, y, eta, n_epochs) for A, y in problems() for eta, n_epochs in settings]
+    return [*runs, (*problems()[2], 0.1, 0)]
 
 
 @cache
@@ -68,6 +79,8 @@ def wide_tables() -> list[np.ndarray]:
         np.array([[0.1, 2.0, 0.0], [0.1, -2.0, 0.0], [0.1, 0.0, 0.0]]),
         np.array([[3.0, 3.0], [4.0, 4.0]]),
         np.array([[2.0, 7.0, 1.0]]),
+        np.array([[4, 0, -3, 2], [4, 1, -3, 1], [4, -1, -3, 2], [4, 0, -3, 2]]),
+        np.array([[1e-200, 8.0], [3e-200, 8.0]]),
         wide,
     ]
 
@@ -85,26 +98,8 @@ def by_rate() -> dict[float, np.ndarray]:
     return {eta: batch_descent(A, y, eta, 1000) for eta in RATES}
 
 
-def own_by_rate() -> dict[float, np.ndarray]:
-    """What the student's own descent gives, even NaN, unless it is the same after one epoch."""
-
-    def descend(eta: float, n_epochs: int) -> np.ndarray:
-        alpha = judge.call("batch_descent", A, y, eta, n_epochs)
-        return judge.like(alpha, best(), "batch_descent", flat=True)
-
-    results = {eta: descend(eta, 1000) for eta in RATES}
-    moved = not np.array_equal(results[RATES[0]], descend(RATES[0], 1), equal_nan=True)
-    judge.holds(moved, "`batch_descent` ignores the number of epochs.")
-    return results
-
-
-def require_plot(y_ends: Any) -> None:
-    """The student drew the data, and the line with these heights at x = 0 and x = 2."""
-    heights = judge.array(y_ends, (2,), "y_ends")
-    line = judge.Curve(
-        lambda x: np.interp(x, X_ENDS[:, 0], heights),
-        over=(0, 2),
-        means="fit line model prediction",
-    )
+def require_plot() -> None:
+    means = "fit line model prediction"
+    line = judge.Curve(Polynomial(best()), over=(0, 2), style="line", means=means)
     data = judge.Points(X[:, 0], y, style="markers", means="data points observations")
     judge.figure(data, line, same_axes=True, xlabel=True, ylabel=True, xmeans="x", ymeans="y")

@@ -1,8 +1,9 @@
 """Inputs and figure checks for the hidden tests of `world_bank`."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 from autograder import judge
 from autograder.judge import Mistakes
 from solutions import world_bank as reference
+from solutions.datasets.worldbank import PREAMBLE
 
 CODES = {"unemployment_code": "SL.UEM.TOTL.ZS", "master_code": "SE.TER.CUAT.MS.ZS"}
 COUNTRIES = ["FRA", "DEU", "ESP", "USA"]
@@ -18,21 +20,22 @@ OTHER_COUNTRIES = ["JPN", "BRA", "NER"]
 MEANS = {"unemployment_code": "unemployment jobless", "master_code": "master degrees attainment"}
 AXES: dict[str, Any] = {"xmeans": "year time date", "ymeans": "unemployment rate value percent %"}
 
-History = Callable[[str, str], pd.Series]
-
 
 def tables() -> dict[str, pd.DataFrame]:
     """The three files that lie beside the notebook, by the name of their variable."""
     return {
-        "education": _table("API", preamble=4),
+        "education": _table("API", PREAMBLE),
         "country_info": _table("Metadata_Country_API"),
         "indicator_info": _table("Metadata_Indicator_API"),
     }
 
 
 def _table(stem: str, preamble: int = 0) -> pd.DataFrame:
-    file = min(judge.data(".").glob(f"{stem}*.csv"))  # The one that the setup cell picks.
-    return _parse(file.read_bytes(), preamble)
+    return _parse(_file(stem).read_bytes(), preamble)
+
+
+def _file(stem: str) -> Path:
+    return min(judge.data(".").glob(f"{stem}*.csv"))  # The one that the setup cell picks.
 
 
 @cache
@@ -42,15 +45,16 @@ def _parse(content: bytes, preamble: int) -> pd.DataFrame:
 
 @cache
 def name_lookups() -> list[tuple[pd.DataFrame, str]]:
-    """Names that are part of an earlier name or of a later one."""
+    """Names that are part of an earlier name or of a later one, or that hold punctuation."""
     names = {"GNQ": "Equatorial Guinea", "GIN": "Guinea", "GNB": "Guinea-Bissau", "TCD": "Chad"}
+    names |= {"CIV": "Côte d'Ivoire", "VIR": "Virgin Islands (U.S.)"}
     table = pd.Series(names, name="country").rename_axis("code").to_frame()
     return [(rows, name) for rows in (table, table[::-1]) for name in names.values()]
 
 
 @cache
 def histories() -> list[tuple[pd.DataFrame, str, str]]:
-    """Tables of several spans, with gaps, a true zero, and with or without the empty column."""
+    """Tables of several spans, with gaps, a true zero, no value at all, or the empty column."""
     rng = np.random.default_rng(0)
     keys = pd.DataFrame(
         [
@@ -66,7 +70,10 @@ def histories() -> list[tuple[pd.DataFrame, str, str]]:
         values[:, 1], values[:, 3] = np.nan, 0
         table = keys.join(pd.DataFrame(values, columns=map(str, years)))
         cases += [(table, "A", "FIJ"), (table.assign(**{"Unnamed: 9": np.nan}), "A.F", "MAL")]
-    return cases
+    return [
+        *cases,
+        (keys.assign(**{"2001": [np.nan, 1, 2, 3], "2002": [np.nan, 4, 5, 6]}), "A.F", "MAL"),
+    ]
 
 
 def check_index_name() -> None:
@@ -75,11 +82,13 @@ def check_index_name() -> None:
     judge.holds(named, "The index of `country_names` should be called `code`.")
 
 
-def check_years_are_numbers(mistakes: Mistakes) -> None:
-    """Comparing two Series takes the label "2001" for 2001. An axis does not."""
+def check_years(mistakes: Mistakes) -> None:
+    """Comparing two Series takes the label "2001" for 2001, in any order. An axis does not."""
     series = judge.call("history", *histories()[0])
     numeric = isinstance(series, pd.Series) and series.index.inferred_type == "integer"
     judge.holds(numeric, "`history` should give a Series indexed by integers.", mistakes=mistakes)
+    increasing = series.index.is_monotonic_increasing
+    judge.holds(increasing, "The years should be in increasing order.", mistakes=mistakes)
 
 
 def check_france(mistakes: Mistakes) -> None:
@@ -94,62 +103,47 @@ def check_both_indicators(mistakes: Mistakes) -> None:
 
 
 def check_time_plot(mistakes: Mistakes) -> None:
-    """The function works for an indicator and countries that the notebook does not name."""
-    names = _table("API", preamble=4).groupby("Indicator Code")["Indicator Name"].first()
+    """The function works for an indicator and countries that the task does not name."""
+    names = _table("API", PREAMBLE).groupby("Indicator Code")["Indicator Name"].first()
     code, name = max(names.items())
-    call, title = ("time_plot", code, OTHER_COUNTRIES), (code, name.split()[0].strip(","))
-
-    def check(history: History) -> None:
-        lines = [
-            _line(history(code, country), label=country, style="line")
-            for country in OTHER_COUNTRIES
-        ]
-        judge.figure(
-            *lines,
-            drawn_by=call,
-            new_figure=True,
-            same_axes=True,
-            xlabel=True,
-            title=title,
-            legend=True,
-            **AXES,
-        )
-
-    judge.any_of(lambda: check(_true_history), lambda: check(_own_history), mistakes=mistakes)
+    judge.figure(
+        *[_line(code, country, label=country, style="line") for country in OTHER_COUNTRIES],
+        drawn_by=("time_plot", code, OTHER_COUNTRIES),
+        new_figure=True,
+        same_axes=True,
+        xlabel=True,
+        title=(code, name.split()[0].strip(",")),
+        legend=True,
+        mistakes=mistakes,
+        **AXES,
+    )
 
 
 def _check_indicator(
     name: str, countries: Sequence[str], mistakes: Mistakes, style: str | None = None, **labels: Any
 ) -> None:
-    """A figure shows the indicator, be it by the student's own code or own `history`."""
-    known = [country for country in countries if len(_true_history(CODES[name], country))]
-    (other,) = CODES.keys() - {name}
-    rivals = (_true_history(CODES[other], country) for country in countries)
-    others = [_line(series, means=MEANS[other]) for series in rivals if len(series)]
+    """A figure shows this indicator, and does not call it the other one."""
+    lines = {
+        each: [
+            _line(code, country, style=style, means=MEANS[each])
+            for country in countries
+            if len(_history(code, country))
+        ]
+        for each, code in CODES.items()
+    }
+    shown, (others,) = lines.pop(name), lines.values()
+    judge.figure(*shown, others=others, unit="percent", mistakes=mistakes, **labels)
 
-    def check(history: History, own_code: bool) -> None:
-        code = judge.like(judge.value(name), "", f"`{name}`") if own_code else CODES[name]
-        lines = [_line(history(code, each), style=style, means=MEANS[name]) for each in known]
-        judge.figure(*lines, others=others, unit="percent", **labels)
 
-    histories = (_true_history, _own_history)
-    ways = [partial(check, history, own) for history in histories for own in (False, True)]
-    judge.any_of(*ways, mistakes=mistakes)
+def _history(code: str, country: str) -> pd.Series:
+    return _history_in(_file("API").read_bytes(), code, country)
 
 
 @cache
-def _true_history(code: str, country: str) -> pd.Series:
-    return reference.history(_table("API", preamble=4), code, country)
+def _history_in(content: bytes, code: str, country: str) -> pd.Series:
+    return reference.history(_parse(content, PREAMBLE), code, country)
 
 
-def _own_history(code: str, country: str) -> pd.Series:
-    series = judge.call("history", judge.value("education"), code, country)
-    judge.holds(isinstance(series, pd.Series), "`history` should give a Series.")
-    series = series.dropna()
-    return pd.Series(judge.array(series.tolist(), (None,), "The history"), series.index)
-
-
-def _line(series: pd.Series, **options: Any) -> judge.Line:
-    judge.holds(len(series) > 0, "There are no values to draw.")
-    years = series.index.to_numpy() if series.index.inferred_type == "integer" else None
-    return judge.Line(years, series.to_numpy(), **options)
+def _line(code: str, country: str, **options: Any) -> judge.Line:
+    series = _history(code, country)
+    return judge.Line(series.index.to_numpy(), series.to_numpy(), **options)

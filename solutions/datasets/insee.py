@@ -33,6 +33,7 @@ class Table:
     age_column: str
     bands: tuple[str, ...]  # The lowest age of each, as the file spells it.
     graded_communes: int
+    altered: tuple[str, ...] = ()  # Places whose results a student could otherwise paste.
 
     @property
     def file(self) -> str:
@@ -72,6 +73,10 @@ class Table:
         kept = _choose(list(codes), self.graded_communes)
         with pd.read_csv(paths[0], chunksize=200_000, **as_text) as chunks:
             rows = pd.concat(chunk[chunk["CODGEO"].isin(kept)] for chunk in chunks)
+        altered = rows["CODGEO"].isin(self.altered)
+        factors = np.random.default_rng(0).uniform(0.95, 1, altered.sum())
+        counts = rows.loc[altered, "NB"].astype(float) * factors
+        rows.loc[altered, "NB"] = counts.round(8).astype(str)
         return {self.file: rows.to_csv(sep=";", index=False).encode("latin-1")}
 
     def dataset(self, *assignments: str) -> Dataset:
@@ -121,6 +126,12 @@ def _head_counts(places: "pd.DataFrame", rng: np.random.Generator) -> np.ndarray
 
 BANDS = ("00", "03", "06", "11", "18", "25", "40", "55", "65", "80")
 POP1A = Table("POP1A", "AGEPYR10", BANDS, graded_communes=2000)
-POP1B = Table("POP1B", "AGED100", tuple(f"{age:03}" for age in AGES), graded_communes=200)
+POP1B = Table(
+    "POP1B",
+    "AGED100",
+    tuple(f"{age:03}" for age in AGES),
+    graded_communes=200,
+    altered=("13201", "75102"),
+)
 
 DATASETS = [POP1A.dataset("benford"), POP1B.dataset("benford", "least_squares")]

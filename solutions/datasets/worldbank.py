@@ -76,9 +76,9 @@ def sample(folder: Path) -> None:
         for code, (name, first, coverage) in INDICATORS.items()
     ]
     preamble = [["Data Source", "Sample"], [], ["Last Updated Date", "2024-01-01"], []]
-    # Aggregates have no region and no income group.
+    # Aggregates have no region and no income group, and only some places have a note.
     countries = [
-        [code, *["" if code == "WLD" else "Sample"] * 2, "", name]
+        [code, "", "", "Sample", name] if code == "WLD" else [code, "Sample", "Sample", "", name]
         for code, name in COUNTRIES.items()
     ]
     indicators = [[code, name, "Sample", "Sample"] for code, (name, *_) in INDICATORS.items()]

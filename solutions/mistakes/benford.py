@@ -34,6 +34,18 @@ FIRSTDIGIT = [
         edit={"str(n)": 'f"{n:.0e}".split("e")[0]'},
         hint="Rounding can change the first digit: 19 starts with 1, although it is nearly 20.",
     ),
+    Mistake(
+        "rounds to seven digits",
+        cell="firstdigit",
+        edit={"str(n)": 'f"{n:e}".split("e")[0]'},
+        hint="Scientific notation rounds to a few digits, so 199.99999 is written as 2.000000e+02.",
+    ),
+    Mistake(
+        "long integers made floats",
+        cell="firstdigit",
+        edit={"str(n)": "str(float(n))"},
+        hint="A float keeps 16 digits, so a long row of nines becomes a power of ten.",
+    ),
 ]
 
 OCCURRENCES = [
@@ -48,6 +60,12 @@ OCCURRENCES = [
         cell="occurrences",
         edit={"digits.count(digit)": "digits.count(digit) / len(digits)"},
         hint="Return how many numbers start with each digit. Dividing comes later.",
+    ),
+    Mistake(
+        "negative numbers skipped",
+        cell="occurrences",
+        edit={"for n in lst]": "for n in lst if n > 0]"},
+        hint="Only zeros are skipped. A negative number has a first digit too.",
     ),
 ]
 
@@ -238,6 +256,17 @@ AGES = [
         edit={'pop1b["NB"]': 'pop1a["NB"]'},
         gives=_counting("pop1a", lambda table: table["NB"]),
         hint="These are the counts of POP1A. Did a name survive from the cell that you copied?",
+    ),
+]
+
+AGE_TOTALS = [
+    Mistake(
+        "totals of POP1B not rounded",
+        cell="ages",
+        edit={"commune_totals(pop1b)": 'pop1b.groupby("CODGEO")["NB"].sum()'},
+        code="value.content",
+        about="age_totals_counts",
+        hint="Count the totals that `commune_totals` gives for `pop1b`, which are rounded.",
     ),
 ]
 

@@ -10,6 +10,15 @@ ADD = [
         edit={"[a + b for a, b in zip(list1, list2, strict=True)]": "list1 + list2"},
         hint="`+` puts one list after the other. It is their items that you need to add.",
     ),
+    Mistake(
+        "an array, not a list",
+        cell="add_lists",
+        edit={
+            "[a + b for a, b in zip(list1, list2, strict=True)]": "np.sum([list1, list2], axis=0)"
+        },
+        code="value.type",
+        hint="The task asks for a list. An array's `tolist()` makes one.",
+    ),
 ]
 UNEVEN = [
     Mistake(
@@ -152,6 +161,12 @@ TREE = [
         cell="fit_tree",
         edit={"tree.fit(features, labels)": "tree"},
         hint="A new tree knows nothing. Show it the examples before you return it.",
+    ),
+    Mistake(
+        "another impurity",
+        cell="fit_tree",
+        edit={"random_state=0": 'random_state=0, criterion="entropy"'},
+        hint="Set only the depth and the seed. The next questions are about the default impurity.",
     ),
 ]
 SEED = [

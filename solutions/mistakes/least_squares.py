@@ -1,8 +1,8 @@
 """Wrong answers to `least_squares`, and the hints that they earn."""
 
 from autograder.checks.mistakes import Mistake
-from solutions.cases.least_squares import PARIS, communes
-from solutions.least_squares import by_age, fit
+from solutions.cases.least_squares import MARSEILLE, PARIS, coefficients, communes
+from solutions.least_squares import by_age
 
 BY_AGE = [
     Mistake(
@@ -22,6 +22,12 @@ BY_AGE = [
         cell="by_age",
         edit={'["NB"].sum()': '["NB"].last()'},
         hint="An age can have two rows, and you keep only the later one.",
+    ),
+    Mistake(
+        "head counts rounded",
+        cell="by_age",
+        edit={".sum().reindex": ".sum().round().reindex"},
+        hint="The counts are estimates, with fractions. Round nothing.",
     ),
 ]
 
@@ -84,6 +90,17 @@ PLOT_POP = [
         about=("legend", "title"),
         hint="The function draws any commune, so take the name from its argument.",
     ),
+    Mistake(
+        "axis labels swapped",
+        cell="plot_pop",
+        edit={
+            'xlabel("age")': 'ylabel("age")',
+            'ylabel("share of the population")': 'xlabel("share")',
+        },
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
 ]
 
 DESIGN = [
@@ -144,7 +161,7 @@ COEFFICIENTS = [
         "order of polyfit",
         cell="fit",
         edit={"r = fit(X, p)": "r = np.polyfit(FIT_AGES, p, 2)"},
-        gives=lambda X, p: fit(X, p)[::-1],
+        gives=lambda: coefficients(MARSEILLE)[::-1],
         hint="`np.polyfit` puts the highest power first. Here the constant comes first.",
     ),
 ]

@@ -41,14 +41,14 @@ MEAN_ZERO = [
         "one mean per image",
         cell="mean_zero",
         edit={"axis=0": "axis=1"},
-        gives=lambda images: images.mean(axis=1),
+        gives=lambda: X[y == 0].mean(axis=1),
         hint="You have one mean for each image. `axis` names the dimension that disappears.",
     ),
     Mistake(
         "one mean for everything",
         cell="mean_zero",
         edit={"axis=0": ""},
-        gives=lambda images: images.mean(),
+        gives=lambda: X[y == 0].mean(),
         hint="Without an `axis`, `mean` averages all the pixels of all the images together.",
     ),
 ]
@@ -71,6 +71,12 @@ CLASS_MEANS = [
         cell="class_means",
         edit={"X[y == digit].mean(axis=0)": "np.median(X[y == digit], axis=0)"},
         hint="A centroid is made of means, not medians.",
+    ),
+    Mistake(
+        "means kept in the type of the pixels",
+        cell="class_means",
+        edit={"range(10)])": "range(10)], X.dtype)"},
+        hint="If the pixels are integers, an array of their type cuts the fractions off the means.",
     ),
 ]
 
@@ -122,7 +128,7 @@ CENTROIDS_TRAIN = [
         "trains on the test images too",
         cell="centroids_train",
         edit={"X_train, y_train": "X, y"},
-        gives=lambda *_: reference.class_means(X, y),
+        gives=lambda: reference.class_means(X, y),
         hint="These are the centroids of all the images. The classifier has seen its exam.",
     ),
 ]
@@ -159,7 +165,7 @@ PREDICT = [
         "predicts with the centroids of all images",
         cell="accuracy",
         edit={"centroids_train": "class_means(X, y)"},
-        gives=lambda images, _: reference.predict(images, reference.class_means(X, y)),
+        gives=lambda: reference.predict(X[898:], reference.class_means(X, y)),
         hint="These predictions use centroids to which the test images contributed.",
     ),
 ]

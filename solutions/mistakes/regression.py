@@ -126,6 +126,15 @@ BATCH = [
         edit={"mse_gradient(alpha, A, y)": "mse_gradient(np.zeros(A.shape[1]), A, y)"},
         hint="The slope changes as you move, so each step needs the gradient at the new `alpha`.",
     ),
+    Mistake(
+        "stops when the steps are small",
+        cell="batch_descent",
+        edit={
+            "    return alpha": "        if eta * abs(mse_gradient(alpha, A, y)).max() < 1e-6:\n"
+            "            break\n    return alpha"
+        },
+        hint="Take exactly `n_epochs` steps. Small steps may only mean that the rate is small.",
+    ),
 ]
 RATES = [
     Mistake(

@@ -24,6 +24,7 @@ PAIRS = [
         "groups of countries dropped",
         cell="pairs",
         edit={"return metadata[": 'return metadata.dropna(subset="Region")['},
+        code="value.shape",
         hint="Groups such as World have no region, but they have a code and a name. Keep them.",
     ),
 ]
@@ -33,7 +34,19 @@ NAMES = [
         "index not set",
         cell="country_names",
         edit={'.set_index("code")': ""},
+        code="value",
         hint="The codes are still a column. `set_index` returns a new table: did you keep it?",
+    ),
+]
+
+PAIRS_KEPT = [
+    Mistake(
+        "pairs renamed in place",
+        cell="country_names",
+        edit={"index_by_code(pairs)": 'index_by_code(pairs)\npairs.columns = ["code", "country"]'},
+        code="value",
+        about="pairs",
+        hint="`pairs` has changed. Without `inplace=True`, these methods return a new table.",
     ),
 ]
 
@@ -41,7 +54,7 @@ CODE_OF = [
     Mistake(
         "matches part of a name",
         cell="code_of",
-        edit={'names["country"] == country': 'names["country"].str.contains(country)'},
+        edit={'names["country"] == country': 'names["country"].str.contains(country, regex=False)'},
         hint="One country's name can be part of another's. Ask for an exact match.",
     ),
     Mistake(
@@ -92,6 +105,19 @@ HISTORY = [
         cell="history",
         edit={".dropna()": ".fillna(0)"},
         hint="A value that nobody measured is not zero. Leave that year out.",
+    ),
+    Mistake(
+        "latest year first",
+        cell="history",
+        edit={".dropna()": ".dropna()[::-1]"},
+        says="increasing order",
+        hint="The earliest year comes first. `sort_index` sorts by year.",
+    ),
+    Mistake(
+        "zeros taken for gaps",
+        cell="history",
+        edit={".dropna()": ".loc[lambda value: value > 0]"},
+        hint="Zero is a value like any other. Only NaN stands for a gap.",
     ),
 ]
 
