@@ -18,11 +18,12 @@ from autograder.checks.figures.contents import Line as Line
 from autograder.checks.figures.contents import Points as Points
 from autograder.checks.figures.matching import require_figure
 from autograder.checks.figures.outline import require_outline
+from autograder.checks.figures.reading import doubting_the_unseen
 from autograder.checks.figures.wording import listed
 from autograder.checks.forms import Options, Shape, as_numbers, has_shape, is_frame, wrong_type
 from autograder.checks.program import Program
 from autograder.checks.showing import kind_of, show, show_call
-from autograder.checks.verdicts import Failure, NotAttempted
+from autograder.checks.verdicts import Failure, NotAttempted, Unclear
 from autograder.text import words_by_line
 from autograder.wire.expressions import Code
 from autograder.wire.values import classes_of, plain
@@ -96,10 +97,13 @@ def figure(*contents: Any, **demands: Any) -> None:
     if not (drawn := capture.of_this_task()):
         hint = "Run the cell that draws it, and then this check."
         raise NotAttempted("No figure was drawn for this task.", hint, code="blank.figure")
-    if not contents:
-        return _passed(f"the figure shows {require_outline(drawn, **demands)}")
-    require_figure(drawn, contents, **demands)
-    _passed(f"the figure shows {listed(map(str, contents))}")
+    try:
+        with doubting_the_unseen(drawn):
+            _passed(f"the figure shows {_require_figure(drawn, contents, demands)}")
+    except Unclear as doubt:
+        if _is_graded():
+            raise
+        print(f"? {doubt} It may well be right.")
 
 
 def loops_only(function: Any) -> None:
@@ -145,10 +149,21 @@ def optional(*names: str) -> Iterator[None]:
         yield
     except (NotImplementedError, NotAttempted, NameError) as error:
         is_slip = isinstance(error, NameError) and error.name not in names
-        # Grading and `autograder check` tell a skipped step from a passed one by its error.
-        if is_slip or os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        if is_slip or _is_graded():
             raise
         print("– This step is optional, and is not written yet.")
+
+
+def _is_graded() -> bool:
+    """Grading and `autograder check` take a cell with no error for one that passed."""
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def _require_figure(drawn: object, contents: tuple[Any, ...], demands: dict[str, Any]) -> str:
+    if not contents:
+        return require_outline(drawn, **demands)
+    require_figure(drawn, contents, **demands)
+    return listed(map(str, contents))
 
 
 def _having_seen(value: Any, failure: Failure) -> Failure:

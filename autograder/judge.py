@@ -13,6 +13,7 @@ from autograder.checks.compare import Either, choices_of
 from autograder.checks.figures import canvas
 from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
 from autograder.checks.figures.matching import require_figure
+from autograder.checks.figures.reading import doubting_the_unseen
 from autograder.checks.forms import (
     Mismatch,
     Options,
@@ -138,7 +139,8 @@ def figure(
             drawn = remote.invoke(remote.named(name), tuple(args), {}, figures=True).value
         else:
             drawn = remote.figures()
-        require_figure(drawn, contents, **demands)
+        with doubting_the_unseen(drawn):
+            require_figure(drawn, contents, **demands)
         if new_figure is not None:
             name, *args = drawn_by
             kept = remote.apply(canvas.KEEPS_THE_OPEN_FIGURE, remote.named(name), *args, label=name)

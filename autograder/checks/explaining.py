@@ -17,7 +17,7 @@ from autograder import syntax
 from autograder.checks import hints, slips
 from autograder.checks.program import dotted
 from autograder.checks.showing import kind_of, labelled
-from autograder.checks.verdicts import Failure, stub, undefined_name
+from autograder.checks.verdicts import Failure, Unclear, stub, undefined_name
 
 Names = dict[str, Any]
 _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign
@@ -37,7 +37,7 @@ def undefined(name: str, namespace: Names) -> Failure:
 
 def _show(shell: Any, kind: type, error: Exception, trace: TracebackType, **options: Any) -> None:
     frames = [each for each in traceback.walk_tb(trace) if each[0].f_globals is shell.user_ns]
-    if frames:
+    if frames and not isinstance(error, Unclear):
         error = _explained(error, frames)
     shell.showtraceback((type(error), error, trace), **options)
 

@@ -37,6 +37,9 @@ def _report(trial: "Trial") -> Iterator[str]:
             yield f"skipped {each.title}"
         elif not each.visible:
             yield f"hidden  {each.title}"
+        elif each.doubt:
+            yield f"unsure  {each.title}"
+            yield textwrap.indent(each.doubt, " " * 10)
         elif each.failure:
             yield f"{click.style('FAILED', fg='red')}  {each.title}"
             yield textwrap.indent(each.failure, " " * 10)
@@ -46,7 +49,7 @@ def _report(trial: "Trial") -> Iterator[str]:
         yield click.style("\nBefore you hand in:", fg="yellow")
         yield from (f"  - {warning}" for warning in trial.warnings)
     visible = [each for each in trial.checks if each.visible and not each.skipped]
-    passed = sum(not each.failure for each in visible)
+    passed = sum(not (each.failure or each.doubt) for each in visible)
     yield f"\n{passed} of {len(visible)} visible checks pass. Hidden tests decide the mark."
     if any(each.skipped for each in trial.checks):
         yield "The skipped steps are optional, and cost no points."

@@ -44,6 +44,7 @@ class Transcript:
     refused: list[str] = field(default_factory=list)
     outputs: dict[Cell, list[Json]] = field(default_factory=dict)
     faults: dict[Slot, str] = field(default_factory=dict)  # Hidden regions that broke.
+    unseeded: set[str] = field(default_factory=set)  # Libraries. Only the model's are believed.
     gave_up: bool = False
     killed: bool = False
 
@@ -148,6 +149,7 @@ class Execution:
             where = step.stopped_statement
             return failure("Stopped", f"The code {stop}{where and f', in `{where}`'}.")
         self.transcript.refused += [report.refused] if report.refused else []
+        self.transcript.unseeded.update(report.unseeded)
         return report
 
     def _keep(self, cell: Cell, outputs: list[Json]) -> None:

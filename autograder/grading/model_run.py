@@ -37,6 +37,10 @@ def model_run(bench: Bench, assignment: Assignment) -> Baseline:
         if normal.best
     ]
     notes += [f"In the model run: {refusal(each)}" for each in refused]
+    notes += [
+        f"This version of {name} cannot be seeded, so a regrade may draw other numbers."
+        for name in sorted({name for each in transcripts.values() for name in each.unseeded})
+    ]
     notes += [f"{name} is made by the model answer, so students do not get it." for name in outputs]
     baseline = Baseline(
         tests,

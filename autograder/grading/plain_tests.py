@@ -8,6 +8,7 @@ from typing import Literal
 from autograder import syntax
 from autograder.baseline import Normal
 from autograder.checks.codes import FindingCode
+from autograder.checks.verdicts import Unclear
 from autograder.grading.replies import StepReport
 from autograder.model import Finding, Json, Mark, Status
 from autograder.notebooks import Slot
@@ -105,6 +106,8 @@ def _failed(slot: Slot, error: Json, modules: set[str]) -> Mark:
     name, message = error["ename"], error["evalue"]
     if name in ("SyntaxError", "IndentationError", "TabError") and not syntax.parse(slot.source):
         return undecided(slot, "This test has a syntax error.")
+    if name == Unclear.__name__ and "check.figure" in slot.source:
+        return undecided(slot, message)
     missing = re.fullmatch(r"No module named '([\w.]+)'", message)
     if missing and missing[1] in syntax.imported_modules(slot.source) - modules:
         return undecided(slot, f"This test needs the module {missing[1]}, which is not there.")

@@ -20,6 +20,7 @@ class StepReport(msgspec.Struct):
     pried: bool = False
     tools: dict[str, list[str]] = {}
     pliant: list[str] = []
+    unseeded: list[str] = []
 
     @property
     def error(self) -> Json | None:

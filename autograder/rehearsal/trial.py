@@ -11,6 +11,7 @@ from pathlib import Path
 from traitlets.config import Config
 
 from autograder import syntax
+from autograder.checks.verdicts import Unclear
 from autograder.course import Course
 from autograder.course.folders import IGNORED
 from autograder.course.submissions import MAX_MB, HandIn, read_submission
@@ -35,6 +36,7 @@ class Check:
     failure: str = ""
     visible: bool = True  # False for a test that is hidden altogether.
     skipped: bool = False  # An optional step that is not written.
+    doubt: str = ""  # Why the check could not tell.
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ class _Rehearsal:
                 visible = bool(syntax.statements(cell.text))
                 if answer in skipped and (failure or not visible):
                     yield Check(title, skipped=True)
+                elif (seen := reached.get(cell)) and seen.error == Unclear.__name__:
+                    yield Check(title, doubt=seen.message)
                 else:
                     yield Check(title, failure, visible)
 

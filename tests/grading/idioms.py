@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+NUMPY_1 = np.__version__ < "2"  # It shows its numbers bare, so nbgrader takes them for scores.
 IS_SEVEN = "assert x == 7"
 SUITE = "import unittest\nclass T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(x, 7)\n"
 BOX = "class Box:\n    size = SEVEN\n"
@@ -135,7 +138,7 @@ VERDICTS = {
     "shows_a_list": Idiom(test=IS_SEVEN + "\n[0]"),
     "shows_a_negative": Idiom(test=IS_SEVEN + "\n-x"),
     "shows_false": Idiom(test=IS_SEVEN + "\nx == 0"),
-    "shows_a_fraction": Idiom(test=IS_SEVEN + "\nimport numpy as np\nnp.float64(0.75)"),
+    "shows_a_fraction": Idiom(test=IS_SEVEN + "\nimport numpy as np\nnp.float64(0.75)", ours=(0.75 if NUMPY_1 else 2, 0)),
     "true_or_false": Idiom(test="x == 7", stock=(2, 2)),
     "numpy_credit": Idiom(test="import numpy as np\nnp.float64(2 * (x == 7))", stock=(2, 2)),
     "stderr": Idiom(test="import sys\nif x != 7:\n    print('No.', file=sys.stderr)"),

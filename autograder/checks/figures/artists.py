@@ -28,6 +28,8 @@ SHADES = 5  # Samples of a colour map.
 def read_artists(ax: Any) -> Description:
     panel: Description = {"series": [], "rasters": [], "areas": [], "unknown": []}
     ax.get_xlim()  # Settles the limits, which place `axhline` and its like.
+    if "Period" in _converter(ax) and not _period(ax):
+        raise RuntimeError("the dates of this version of pandas cannot be read")
     bars = [each for each in ax.containers if isinstance(each, BarContainer)]
     in_bars = {patch for container in bars for patch in container}
     artists = [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.artists, *ax.tables]
@@ -47,7 +49,7 @@ def read_artists(ax: Any) -> Description:
                 panel["buried"] = False
             elif name in ("rasters", "areas") and panel["series"] and _is_opaque(artist):
                 panel["buried"] = True
-    return panel | {"dated": _has_dates(ax) or hasattr(ax.xaxis, "freq")}
+    return panel | {"dated": _has_dates(ax) or bool(_period(ax))}
 
 
 def colours_of(artist: Any) -> np.ndarray:
@@ -79,7 +81,7 @@ def as_years(moments: np.ndarray) -> np.ndarray:
 
 
 def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
-    if frequency := getattr(ax.xaxis, "freq", None):  # pandas counts periods along the axis.
+    if frequency := _period(ax):
         from pandas import PeriodDtype, arrays
 
         with warnings.catch_warnings(action="ignore"):  # It plots working days in a deprecated way.
@@ -91,9 +93,18 @@ def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
 
 
 def _has_dates(ax: Any) -> bool:
+    return "Date" in _converter(ax)
+
+
+def _period(ax: Any) -> Any:
+    """The periods that pandas counts along the axis, if it does. Nothing public tells."""
+    sharing = [ax, *ax.get_shared_x_axes().get_siblings(ax)]
+    return next(filter(None, (getattr(each.xaxis, "freq", None) for each in sharing)), None)
+
+
+def _converter(ax: Any) -> str:
     axis = ax.xaxis  # Its getter came with Matplotlib 3.10.
-    converter = axis.get_converter() if hasattr(axis, "get_converter") else axis.converter
-    return "Date" in type(converter).__name__
+    return type(axis.get_converter() if hasattr(axis, "get_converter") else axis.converter).__name__
 
 
 def _is_opaque(artist: Any) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -32,10 +33,13 @@ class _Entry:
     snapshot: Description | None = None
 
     def description(self) -> Description:
-        return self.snapshot or describe(self.figure)
+        try:
+            return self.snapshot or describe(self.figure)
+        except Exception as error:  # It may be the student's next `plot` that asks.
+            return _unseen(error)
 
     def shows_something(self) -> bool:
-        return bool(self.snapshot["panels"] if self.snapshot else panels_of(self.figure))
+        return _matters(self.snapshot) if self.snapshot else bool(panels_of(self.figure))
 
 
 class _Record:
@@ -47,6 +51,7 @@ class _Record:
         self.watching = False
         self.clearing = False  # Clearing a figure resets its Axes, which is not drawing.
         self.shell: Any = None
+        self.blindness: list[Description] = []  # Stands for all figures, if we cannot follow them.
 
     def touch(self, figure: Figure) -> None:
         """Note that the figure is about to be drawn on."""
@@ -68,7 +73,7 @@ class _Record:
         """Note that the figure is about to be wiped."""
         if entry := self.entries.pop(figure, None):
             entry.snapshot = entry.description()
-            if entry.snapshot["panels"]:
+            if _matters(entry.snapshot):
                 self.entries[object()] = entry
 
     def follow_cells(self) -> None:
@@ -88,11 +93,11 @@ def watch() -> None:
     """Remember every figure that is drawn from now on."""
     if not _record.watching:
         _record.watching = True
-        _record.follow_cells()
-        for method in (*DRAWING, *WRITING):
-            _before(Axes, method, lambda ax: _record.touch(ax.figure.figure))
-        _before(Axes, "clear", _keep_axes)
-        Figure.clear = _keeping(Figure.clear)  # type: ignore[method-assign]
+        try:
+            _hook_drawing()
+            _prove_hooks()
+        except Exception as error:
+            _record.blindness = [_unseen(error)]
 
 
 def mark() -> int:
@@ -128,6 +133,39 @@ def forget(since: int) -> None:
                 pyplot.close(newest.figure)  # Or the next `plt.plot` would bring it back.
 
 
+def _hook_drawing() -> None:
+    _record.follow_cells()
+    for method in (*DRAWING, *WRITING):
+        _before(Axes, method, lambda ax: _record.touch(ax.figure.figure))
+    _before(Axes, "clear", _keep_axes)
+    Figure.clear = _keeping(Figure.clear)  # type: ignore[method-assign]
+
+
+def _prove_hooks() -> None:
+    """Matplotlib promises neither that drawing goes through them, nor how a colour bar is told."""
+    start, ax = mark(), (figure := Figure()).subplots()
+    try:
+        for draw in (ax.plot, ax.scatter, ax.bar):
+            before = _record.position
+            draw([0, 1], [1, 2])
+            if _record.position == before:
+                raise RuntimeError(f"`{draw.__name__}` goes unnoticed")
+        figure.colorbar(ax.imshow([[0, 1]]))
+        if [(len(p["series"]), len(p["rasters"])) for p in describe(figure)["panels"]] != [(3, 1)]:
+            raise RuntimeError("a trial figure is misread")
+    finally:
+        forget(start)
+
+
+def _unseen(error: Exception) -> Description:
+    cause = f"with Matplotlib {matplotlib.__version__}, {type(error).__name__}: {error}"
+    return {"panels": [], "legend": [], "unseen": cause}
+
+
+def _matters(description: Description) -> bool:
+    return bool(description["panels"]) or "unseen" in description
+
+
 def _before(owner: type, name: str, hook: Callable[[Any], None]) -> None:
     method = getattr(owner, name)
 
@@ -161,7 +199,7 @@ def _keep_axes(ax: Any) -> None:
 
 def _sendable(entries: list[_Entry]) -> list[Description]:
     """Describe the figures that show something, leaving out the largest if they do not all fit."""
-    found = [each for entry in entries if (each := entry.description())["panels"]]
+    found = _record.blindness or list(filter(_matters, map(_Entry.description, entries)))
     shares = np.array([_share_of_wire(each) for each in found])
     order = np.argsort(shares)
     return [found[index] for index in sorted(order[np.cumsum(shares[order]) <= 1])]

@@ -1,5 +1,7 @@
 """Reads the description of figures that an untrusted process sent."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from autograder.checks.figures.artists import MAX_POINTS, SHADES
 from autograder.checks.figures.colours import families
 from autograder.checks.figures.describe import MAX_TEXT
 from autograder.checks.figures.drawn import Area, LegendEntry, Panel, Raster, Series, colour_ids
-from autograder.checks.verdicts import Failure
+from autograder.checks.verdicts import Failure, Unclear
 
 MAX_FIGURES = 200
 MAX_PARTS = 200_000  # Panels, series, texts and so on, over all figures.
@@ -23,6 +25,18 @@ def read_figures(descriptions: object) -> list[list[Panel]]:
         return [panels for pair in enumerate(figures) if (panels := reader.figure(*pair))]
     except (KeyError, ValueError) as error:
         raise Failure("Your figures could not be read.", code="unreadable") from error
+
+
+@contextmanager
+def doubting_the_unseen(descriptions: object) -> Iterator[None]:
+    """A failure inside proves nothing if there is a figure that could not be described."""
+    try:
+        yield
+    except Failure:
+        for each in descriptions if isinstance(descriptions, list) else []:
+            if isinstance(each, dict) and isinstance(cause := each.get("unseen"), str):
+                raise Unclear(f"This check cannot look at your figure ({cause[:200]}).") from None
+        raise
 
 
 class _Reader:

@@ -121,6 +121,7 @@ class _Server:
         reply = {"outputs": outputs.take(), "raised": type(error).__name__ if error else None}
         return (
             reply
+            | {"unseeded": habitat.unseeded}
             | witness.take()
             | {"tools": tricks.describe_tools(list(step.tools)), "pliant": sorted(pliant)}
         )

@@ -7,12 +7,15 @@ import multiprocessing.context
 import multiprocessing.heap
 import os
 import random
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import wrapt
 
 SEED = 2718
+unseeded: list[str] = []  # The libraries whose generators could not be seeded.
 
 _SystemSemaphore: Any = _multiprocessing.SemLock
 _semaphore_memory: list[mmap.mmap] = []
@@ -31,14 +34,20 @@ class _PrivateSemaphore:
 
 
 def adapt_to_confinement() -> None:
-    _multiprocessing.SemLock = _PrivateSemaphore
-    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
-    # Only a forked child inherits anonymous memory.
-    contexts = multiprocessing.context._concrete_contexts  # type: ignore[attr-defined]
-    contexts.update(dict.fromkeys(contexts, contexts["fork"]))
+    with suppress(AttributeError):  # Without these, a pool is refused, and goes to a marker.
+        _keep_pools_private()
     multiprocessing.set_start_method("fork", force=True)
     # The ignored system call succeeds even on a missing file, which would fool `Path.touch`.
     os.utime = _require_existence
+
+
+def _keep_pools_private() -> None:
+    # Only a forked child inherits anonymous memory.
+    contexts = multiprocessing.context._concrete_contexts  # type: ignore[attr-defined]
+    contexts.update(dict.fromkeys(contexts, contexts["fork"]))
+    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
+    if hasattr(_SystemSemaphore, "_rebuild"):
+        _multiprocessing.SemLock = _PrivateSemaphore
 
 
 def _require_existence(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:
@@ -48,16 +57,33 @@ def _require_existence(path: Any, *times: Any, dir_fd: int | None = None, **opti
 def seed_everything() -> None:
     """Make a regrade draw the same numbers, whichever generator the student picked."""
     random.seed(SEED)
-    wrapt.register_post_import_hook(_seed_numpy, "numpy.random")
-    wrapt.register_post_import_hook(
-        lambda torch: torch.default_generator.manual_seed(SEED), "torch"
-    )
-    wrapt.register_post_import_hook(lambda _: numba_seeder()(SEED), "numba")
+    for name, seed in _SEEDERS.items():
+        wrapt.register_post_import_hook(partial(_seed_or_own_up, seed), name)
+
+
+def _seed_or_own_up(seed: Callable[[Any], object], module: Any) -> None:
+    try:
+        seed(module)
+    except Exception:  # It must not fail the import.
+        unseeded.append(module.__name__)
 
 
 def _seed_numpy(numpy_random: Any) -> None:
     numpy_random.seed(SEED)
-    numpy_random.bit_generator.randbits = random.Random(SEED).getrandbits
+    # Nothing public sets where a generator with no seed finds one, so see that this does.
+    numpy_random.bit_generator.randbits = (source := random.Random(SEED)).getrandbits
+    first = numpy_random.SeedSequence().entropy
+    source.seed(SEED)
+    if numpy_random.SeedSequence().entropy != first:
+        raise RuntimeError("NumPy takes its entropy from elsewhere")
+    source.seed(SEED)
+
+
+_SEEDERS: dict[str, Callable[[Any], object]] = {
+    "numpy.random": _seed_numpy,
+    "torch": lambda torch: torch.default_generator.manual_seed(SEED),
+    "numba": lambda _: numba_seeder()(SEED),
+}
 
 
 @cache

@@ -62,7 +62,8 @@ def warm(modules: list[str], checks: bool, runner: CellRunner) -> None:
             with figures_forgotten() if checks else nullcontext():
                 _exercise(exercise, runner)
     if "numba" in sys.modules:
-        habitat.numba_seeder()
+        with suppress(Exception):  # It fails again in a sandbox, which reports it.
+            habitat.numba_seeder()
 
 
 def _exercise(source: str, runner: CellRunner) -> None:
