@@ -9,7 +9,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 # Only the package. The rest of the repository holds the answers.
-COPY pyproject.toml requirements.txt /package/
+COPY LICENSE pyproject.toml requirements.txt /package/
 COPY autograder /package/autograder
 
 # What pip is to install beside it. By default, this course's libraries.

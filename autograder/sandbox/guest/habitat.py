@@ -79,13 +79,6 @@ def _seed_numpy(numpy_random: Any) -> None:
     source.seed(SEED)
 
 
-_SEEDERS: dict[str, Callable[[Any], object]] = {
-    "numpy.random": _seed_numpy,
-    "torch": lambda torch: torch.default_generator.manual_seed(SEED),
-    "numba": lambda _: numba_seeder()(SEED),
-}
-
-
 @cache
 def numba_seeder() -> Any:
     """Numba's generators can be seeded from compiled code only."""
@@ -98,3 +91,10 @@ def numba_seeder() -> Any:
         np.random.seed(value)
 
     return seed
+
+
+_SEEDERS: dict[str, Callable[[Any], object]] = {
+    "numpy.random": _seed_numpy,
+    "torch": lambda torch: torch.default_generator.manual_seed(SEED),
+    "numba": lambda _: numba_seeder()(SEED),
+}
