@@ -20,6 +20,12 @@ class Limits:
     disk_mb: int = 512
     processes: int = 32
     output_kb: int = 64
+    total_seconds: int | None = None
+
+    @property
+    def in_all(self) -> float:
+        """The seconds for all cells together. Ten that run away use only half of the default."""
+        return self.total_seconds or 20 * self.cpu_seconds
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ CAUSES = {
     "notebook_missing": Cause(Stake.NOTHING, "This notebook was not handed in."),
     "missing_module": Cause(Stake.LOST_TESTS, "Your code imports a module that we lack.", True),
     "killed": Cause(Stake.LOST_TESTS, _TESTS, may_pass=True),
+    "out_of_time": Cause(Stake.LOST_TESTS, "Your code took too long in all to be graded in full."),
     "broken_setup": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),
     "broken_test": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),
     "not_run": Cause(Stake.UNDECIDED_TESTS, _TESTS, may_pass=True),

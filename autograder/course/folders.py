@@ -25,6 +25,10 @@ _SQLITE = re.compile(r"(?P<scheme>sqlite[^:]*:///)(?P<path>[^?]+)(?P<options>.*)
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 
 
+class Busy(UserError):
+    """Another command has locked the course."""
+
+
 class Course:
     def __init__(self, config: Config, here: Path) -> None:
         self.config, self.here = config, here
@@ -121,7 +125,14 @@ class Course:
             raise UserError(f"c.Execute.timeout must be a number of seconds, not {timeout!r}.")
         seconds = timeout if timeout and timeout > 0 else float("inf")
         ours = self.settings
-        return Limits(seconds, ours.memory_mb, ours.disk_mb, ours.processes, ours.output_kb)
+        return Limits(
+            seconds,
+            ours.memory_mb,
+            ours.disk_mb,
+            ours.processes,
+            ours.output_kb,
+            ours.total_seconds,
+        )
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where `step` (source, release, submitted, autograded or feedback) keeps an assignment."""
@@ -170,14 +181,17 @@ class Course:
         raise UserError(f"There is no assignment {name!r}. {advice}")
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other commands from changing submissions and marks meanwhile."""
+    def locked(self, patience: float = 3) -> Iterator[None]:
+        """Keep other commands from changing submissions and marks meanwhile.
+
+        The `patience`, in seconds, outlasts a server that is filing an attempt.
+        """
         from filelock import FileLock, Timeout
 
         try:
-            held = FileLock(self.root / ".autograder.lock").acquire(blocking=False)
+            held = FileLock(self.root / ".autograder.lock").acquire(patience, poll_interval=0.005)
         except Timeout as error:
-            raise UserError(
+            raise Busy(
                 "Another autograder command is at work in this course. Try again when it ends."
             ) from error
         with held:

@@ -73,6 +73,13 @@ class Autograder(Configurable):
     disk_mb = _limit(Limits.disk_mb, "Room for the files that a submission writes.")
     processes = _limit(Limits.processes, "Processes that a submission may have at once.")
     output_kb = _limit(Limits.output_kb, "Printed text that is kept from one cell.")
+    total_seconds = Int(
+        None, min=1, allow_none=True, help="Time for a whole submission. By default, 20 cells'."
+    ).tag(config=True)
+    attempts = _limit(20, "How often a student may hand an assignment in to `autograder serve`.")
+    unlisted = List(
+        Unicode(), help="Released assignments that `autograder serve` keeps from students."
+    ).tag(config=True)
 
     @validate("groups")
     def _as_groups(self, proposal: Any) -> dict[str, Group]:

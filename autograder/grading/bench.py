@@ -14,6 +14,7 @@ from autograder.notebooks import Master
 from autograder.sandbox.host.kernels import Kernel, find_kernel
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.process import prove_closed
+from autograder.sandbox.host.supervisor import Budget
 from autograder.sandbox.host.workspace import Workspace
 
 
@@ -29,6 +30,7 @@ class Bench:
         self._launchers = {Kernel(): Launcher(Kernel())}  # Most courses need only this one.
         self.folder = self._launchers[Kernel()].folder
         self._data, self._edition = Path(), ""
+        self.budget = Budget()  # Of the submission in hand.
         self._chosen: dict[str, Launcher] = {}  # For this assignment, by the kernel's name.
         self._proven: set[Launcher] = set()
 
@@ -62,7 +64,7 @@ class Bench:
         own += [
             files[n].decode(errors="replace") for n in files.keys() - given if n.endswith(".py")
         ]
-        with closing(Workspace(launcher, assignment, files)) as workspace:
+        with closing(Workspace(launcher, assignment, files, self.budget)) as workspace:
             hidden = None
             if master.judged:
                 from autograder.grading.hidden_tests import HiddenTests

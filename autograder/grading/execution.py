@@ -68,6 +68,8 @@ class Execution:
     def run(self, statements: list[Statement]) -> Transcript:
         transcript = self.transcript
         for statement in statements:
+            if statement.cell.runs and self.workspace.budget.refuses_more():
+                break
             if self.workspace.exhausted:
                 transcript.gave_up = True
                 break

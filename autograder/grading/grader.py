@@ -2,6 +2,7 @@
 
 import traceback
 from dataclasses import replace
+from math import inf
 
 from autograder import syntax
 from autograder.assignment import Assignment
@@ -16,6 +17,7 @@ from autograder.intake.finding import Found, find_work, may_hold_answers, own_fi
 from autograder.model import Files, NotebookResult, Result, Submission
 from autograder.notebooks import Master
 from autograder.reasons import Reason
+from autograder.sandbox.host.supervisor import Budget
 from autograder.text import printable
 
 
@@ -31,6 +33,7 @@ class Grader:
 
     def grade(self, submission: Submission) -> Result:
         syntax.forget_if_many()
+        self.bench.budget = Budget(inf if submission.is_model else self.assignment.limits.in_all)
         try:
             if submission.is_model:
                 return Result("", (), baseline=model_run(self.bench, self.assignment))
@@ -68,6 +71,8 @@ class Grader:
             else:
                 result = _missing(master, handed_in, list(finds.values()), is_incomplete)
             reasons = (*submission.reasons, *result.reasons)
+            if self.bench.budget.has_cut_short:
+                reasons += (_out_of_time(assignment.limits.in_all),)
             results.append(
                 replace(result, reasons=reasons, work=work_digests(master, found, handed_in))
             )
@@ -111,6 +116,13 @@ def _missing(
     listed = ", ".join(map(printable, others[:5])) or "no files of the student's"
     cause = f"No notebook or script answers {master.name}.ipynb. The submission has: {listed}."
     return marking.unreadable(master, [Reason("unreadable", cause, cause)])
+
+
+def _out_of_time(seconds: float) -> Reason:
+    text = (
+        f"Grading ended after {seconds:g} seconds in all. c.Autograder.total_seconds allows more."
+    )
+    return Reason("out_of_time", text)
 
 
 def broken(masters: tuple[Master, ...], submission: Submission, cause: str) -> Result:

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from tests.support.classes import KINDS, GradedClass
-from tests.support.courses import RIGHT
+from tests.support.courses import RIGHT, cell
 
 LIMITS = """
 c.Execute.timeout = 1
@@ -134,3 +134,16 @@ def test_waiting_for_a_core_is_not_charged(plain_course):
         "grade", "--jobs", 8, preexec_fn=lambda: psutil.Process().cpu_affinity(one_core)
     )
     assert set(plain_course.totals().values()) == {7}
+
+
+def test_a_submission_has_a_budget_for_all_its_cells(plain_course):
+    plain_course.configure("c.Autograder.total_seconds = 1")
+    work = plain_course.answered()
+    naps = [cell("code", f"import time; time.sleep(0.05)  # {number}") for number in range(2900)]
+    work["cells"][5:5] = naps
+    plain_course.hand_in("napping", work)
+    plain_course.hand_in("right")
+    assert "after 1 seconds in all" in plain_course.autograder("grade", "--jobs", 1)
+    scores = {name: row["auto_score"] for name, row in plain_course.grades()["napping"].items()}
+    assert scores == {"total_test": 1, "squares_test": None, "middle_test": None, "essay": None}
+    assert plain_course.totals()["right"] == 7

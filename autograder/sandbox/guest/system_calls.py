@@ -17,13 +17,14 @@ _REFUSED = """io_uring_setup memfd_create shmget shmat shmctl msgget msgsnd msgr
     semget semop semtimedop semctl mq_open mq_unlink add_key keyctl request_key unshare setns bpf
     perf_event_open userfaultfd inotify_add_watch fanotify_init setpriority ioprio_set"""
 # Landlock does not guard a file's metadata, and a process group must stay whole to be ended whole.
+# A sandbox that was given one core must stay on it.
 # These report success and do nothing, so that `shutil.copy`, ZeroMQ and the like still work.
 _IGNORED = """chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr setsid setpgid flock
-    sched_setscheduler sched_setparam"""
+    sched_setscheduler sched_setparam sched_setaffinity"""
 # fchmodat2, setxattrat, removexattrat and file_setattr, which libseccomp may not know by name.
 _IGNORED_BY_NUMBER = [452, 463, 466, 469]
-_ON_ITSELF_ONLY = "prlimit64 sched_setaffinity sched_setattr"
+_ON_ITSELF_ONLY = "prlimit64 sched_setattr"
 _SENDS_SIGNALS = "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 
 # These change a file that is open only for reading.

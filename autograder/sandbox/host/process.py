@@ -18,6 +18,7 @@ from autograder.sandbox.host.kernels import START_SECONDS
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.supervisor import (
     POLL_SECONDS,
+    Budget,
     Interrupted,
     Killed,
     Overtime,
@@ -39,8 +40,10 @@ _REMEDY = (
 
 
 class SandboxProcess:
-    def __init__(self, launcher: Launcher, assignment: Assignment, files: Files) -> None:
-        self.launcher, self.limits = launcher, assignment.limits
+    def __init__(
+        self, launcher: Launcher, assignment: Assignment, files: Files, budget: Budget
+    ) -> None:
+        self.launcher, self.limits, self._budget = launcher, assignment.limits, budget
         launcher.wait_until_warm()
         if assignment.confined and (obstacle := launcher.status["obstacle"]):
             raise UserError(f"Student code cannot be confined here: {obstacle}. {_REMEDY}")
@@ -97,7 +100,8 @@ class SandboxProcess:
 
     def supervisor(self, seconds: float | None = None) -> Supervisor:
         limits = replace(self.limits, cpu_seconds=seconds) if seconds else self.limits
-        return Supervisor(self.pid, limits, self.launcher.scratch, self._baseline)
+        supervisor = Supervisor(self.pid, limits, self.launcher.scratch, self._baseline)
+        return supervisor if seconds else self._budget.charge(supervisor)
 
     def run(self, step: Step) -> Json:
         supervisor = self.supervisor()
@@ -176,7 +180,7 @@ class SandboxProcess:
 
 def prove_closed(launcher: Launcher, assignment: Assignment) -> None:
     """Try the course's secrets from a sandbox that runs no student code, and so may know them."""
-    with closing(SandboxProcess(launcher, assignment, {})) as process:
+    with closing(SandboxProcess(launcher, assignment, {}, Budget())) as process:
         reply = process.ask({"op": "probe", "paths": assignment.secrets}, process.supervisor())
     if reply["exposed"]:
         raise _exposure(reply["exposed"])

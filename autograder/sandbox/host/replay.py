@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Generic, Protocol, TypeVar
 
 from autograder.model import Json
-from autograder.sandbox.host.supervisor import Interrupted, Killed, Stopped
+from autograder.sandbox.host.supervisor import Budget, Interrupted, Killed, Stopped
 from autograder.sandbox.scratch import Bookmark
 from autograder.sandbox.step import Step
 
@@ -30,8 +30,8 @@ Process = TypeVar("Process", bound=Interpreter)
 
 
 class Replay(Generic[Process]):
-    def __init__(self, start: Callable[[], Process]) -> None:
-        self._start = start
+    def __init__(self, start: Callable[[], Process], budget: Budget | None = None) -> None:
+        self._start, self.budget = start, budget or Budget()
         self._process: Process | None = None
         self._history: list[Step] = []
         self.stops = 0
@@ -61,7 +61,7 @@ class Replay(Generic[Process]):
             try:
                 with self._closing_if_stopped():
                     for step in self._history:
-                        if step.stop_at != 0:
+                        if step.stop_at != 0 and not self.budget.refuses_more():
                             _run_or_cut_short(process, step)
             except Stopped:
                 self.close()

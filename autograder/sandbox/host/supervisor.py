@@ -85,6 +85,12 @@ class Supervisor:
             self.polled = time.monotonic()
             self._check_holdings(processes)
 
+    @property
+    def seconds_spent(self) -> float:
+        """Less those spent queueing for a core, which polls cannot see at either end of a cell."""
+        counted = self.time_limit.worked + self.time_limit.waited + 2 * POLL_SECONDS
+        return min(counted, time.monotonic() - self.started)
+
     def count_reply(self, size: int) -> None:
         """The judge keeps a region's replies in its own memory."""
         self.replied += size
@@ -115,6 +121,24 @@ class Supervisor:
             raise out_of_memory(limits)
         if self.scratch.exceeds(self.laid_out + limits.disk_mb * 2**20):
             raise Stopped(f"wrote more than {limits.disk_mb} MB of files, or too many files")
+
+
+class Budget:
+    """The time that one submission has for all its cells, in however many runs and replays."""
+
+    def __init__(self, seconds: float = float("inf")) -> None:
+        self._left = seconds
+        self._current: Supervisor | None = None
+        self.has_cut_short = False
+
+    def charge(self, supervisor: Supervisor) -> Supervisor:
+        self._left -= self._current.seconds_spent if self._current else 0
+        self._current = supervisor
+        return supervisor
+
+    def refuses_more(self) -> bool:
+        self.has_cut_short |= bool(self._current and self._current.seconds_spent > self._left)
+        return self.has_cut_short
 
 
 def out_of_memory(limits: Limits) -> Stopped:

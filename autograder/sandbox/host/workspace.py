@@ -8,12 +8,14 @@ from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.process import SandboxProcess
 from autograder.sandbox.host.replay import Replay
-from autograder.sandbox.host.supervisor import Stopped, cpu_time
+from autograder.sandbox.host.supervisor import Budget, Stopped, cpu_time
 
 
 class Workspace(Replay[SandboxProcess]):
-    def __init__(self, launcher: Launcher, assignment: Assignment, files: Files) -> None:
-        super().__init__(lambda: SandboxProcess(launcher, assignment, files))
+    def __init__(
+        self, launcher: Launcher, assignment: Assignment, files: Files, budget: Budget
+    ) -> None:
+        super().__init__(lambda: SandboxProcess(launcher, assignment, files, budget), budget)
         self._scratch, self._files = launcher.scratch, files
 
     def left_behind(self) -> tuple[Files, set[str]]:
