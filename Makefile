@@ -5,10 +5,10 @@ BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup data sync release grade feedback report export attention audit serve lab demo test test-heavy lint bench
+.PHONY: help setup data sync release grade feedback report export attention audit serve lab demo test test-heavy test-oldest lint bench
 
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
 	@echo "Add A=markov_game to pick one assignment."
 
 setup: $(READY) ## Create .venv with the pinned packages
@@ -45,6 +45,22 @@ test: $(READY) ## Run the tests
 
 test-heavy: $(READY) ## Run the tests that need PostgreSQL or much time
 	$(BIN)/pytest -m heavy --numprocesses auto --dist loadgroup
+
+# Naming these makes the install fail if a range stops admitting them.
+OLDEST := numpy==1.26.0 pandas==2.1.0 matplotlib==3.8.0 ipython==8.10.0 sqlalchemy==2.0.0 nbgrader==0.9.3
+OLDEST_TESTS := tests/checks tests/sandbox/test_wire.py tests/grading/test_idioms.py \
+	tests/grading/test_changed_libraries.py tests/grading/test_commands.py \
+	tests/gradebook/test_upgrade.py tests/reports/test_feedback.py tests/lms/test_sheets.py \
+	tests/lms/test_times.py tests/lms/test_week.py tests/week/test_students_package.py \
+	tests/course/test_assignments.py::test_the_model_answer_earns_every_point_and_the_release_none
+
+test-oldest: $(READY) ## Run the tests that lean on libraries, on the oldest versions allowed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
+	echo torch | $(BIN)/uv pip install --quiet --python build/oldest --compile-bytecode \
+		--resolution lowest-direct --excludes /dev/stdin --editable '.[course]' $(OLDEST) \
+		$$(grep -E '^(hypothesis|playwright|pytest|pytest-xdist)==' requirements.txt)
+	build/oldest/bin/pytest --numprocesses auto --dist loadgroup --disable-warnings \
+		-k 'not autodiff and not project_digits' $(OLDEST_TESTS)
 
 lint: $(READY) ## Run ruff, mypy and import-linter, and check that generated files are current
 	$(BIN)/ruff check

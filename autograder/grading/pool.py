@@ -80,7 +80,9 @@ class LocalGraders:
 
     def __init__(self, slots: int | None = None) -> None:
         if os.name != "posix":
-            raise UserError("Grading needs Linux or macOS. On Windows, use WSL 2.")
+            raise UserError(
+                "On Windows, grade in WSL 2 or a container, as docs/platforms.md shows."
+            )
         self.slots = slots or cores()
         self._workers = [_Worker() for _ in range(self.slots)]
         self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()  # Warm ones first.
