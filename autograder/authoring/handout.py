@@ -21,6 +21,18 @@ _INSTRUCTIONS = """\
 3. {last_step}
 """
 _CHECK = "Save, check, and hand in the notebook:  python -m autograder check {notebook}"
+_ON_COLAB = """
+On Colab, put this folder in My Drive, open the notebook from there, and add a first cell:
+
+import os
+if "NBGRADER_EXECUTION" not in os.environ:  # Grading skips this.
+    from google.colab import drive
+    drive.mount("/content/drive")
+    os.chdir("/content/drive/MyDrive/{folder}")
+    %pip install --quiet *.whl
+
+For step 3, run in a cell:  !python -m autograder check {notebook}
+"""
 _RERUN = "Restart the kernel, run all cells, save, and hand in the notebook."
 _installed_modules = cache(metadata.packages_distributions)
 
@@ -34,7 +46,7 @@ def hand_out(course: Course, assignment: str) -> Path:
     modules = _libraries(masters, files)
     files[MANIFEST_FILE] = _manifest(course, assignment, masters, modules).dumps()
     (folder / MANIFEST_FILE).write_bytes(files[MANIFEST_FILE])
-    files |= _setup_files(masters, files, modules, course.settings.libraries)
+    files |= _setup_files(assignment, masters, files, modules, course.settings.libraries)
 
     path = course.root / "handouts" / f"{assignment}.zip"
     path.parent.mkdir(exist_ok=True)
@@ -72,7 +84,7 @@ def _entry(master: Master) -> ManifestEntry:
 
 
 def _setup_files(
-    masters: list[Master], files: Files, modules: set[str], allowed: list[str]
+    folder: str, masters: list[Master], files: Files, modules: set[str], allowed: list[str]
 ) -> Files:
     """The instructions, the requirements, and our wheel if the notebooks use it."""
     wheel = dict([own_wheel()] if "autograder" in modules else [])
@@ -80,6 +92,7 @@ def _setup_files(
     notebook = f'"{notebook}"' if " " in notebook else notebook
     last_step = (_CHECK if wheel else _RERUN).format(notebook=notebook)
     instructions = _INSTRUCTIONS.format(notebook=notebook, last_step=last_step)
+    instructions += _ON_COLAB.format(folder=folder, notebook=notebook) if wheel else ""
     requirements = [
         *files.get("requirements.txt", b"").decode().splitlines(),  # The instructor's own.
         "jupyterlab",

@@ -119,6 +119,7 @@ class Kernel:
 
 @contextmanager
 def _started(scratch: Scratch) -> Iterator[NotebookClient]:
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # Or importing ipykernel 6 prints a warning.
     # With no folders to search, the only kernel is this very Python.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(

@@ -11,7 +11,7 @@ from uv import find_uv_bin
 from tests.support.courses import ScratchCourse, cell, graded_test, judged_cells
 
 COLAB = """ipython==7.34.0 ipykernel==6.17.1 jupyter-client==7.4.9 traitlets==5.7.1 numpy==2.0.2
-    pandas==2.2.2 matplotlib==3.10.0 psutil==5.9.5 pip"""
+    pandas==2.2.2 matplotlib==3.10.0 psutil==5.9.5 nbclient==0.10.2 nbformat==5.10.4 pip"""
 PLOT = (
     "import pandas as pd\npd.Series([4, 6, 5], pd.period_range('2001', periods=3, freq='Y')).plot()"
 )

@@ -24,7 +24,7 @@ def test_the_zip_holds_nothing_secret_and_a_wheel_of_the_package_alone(released)
     [wheel] = [name for name in files if name.endswith(".whl")]
     expected = {"ps1.ipynb", ".autograder.json", "INSTRUCTIONS.txt", "requirements.txt", wheel}
     assert files.keys() == expected
-    assert len(files["INSTRUCTIONS.txt"].splitlines()) == 3
+    assert len(files["INSTRUCTIONS.txt"].split(b"\n\n")[0].splitlines()) == 3
     assert f"./{wheel}" in files["requirements.txt"].decode().splitlines()
     with zipfile.ZipFile(io.BytesIO(files.pop(wheel))) as archive:
         roots = {name.split("/")[0] for name in archive.namelist()}
@@ -66,3 +66,14 @@ def test_requirements_follow_the_imports_and_only_real_data_goes_along(judged_co
     judged_course.write({"data/rain.csv": "real"})
     judged_course.autograder("release", "--no-gradebook")
     assert handout(judged_course)["rain.csv"] == b"real"
+
+
+def test_the_cells_for_colab_cost_nothing_in_grading(judged_course):
+    *_, first, last = handout(judged_course)["INSTRUCTIONS.txt"].decode().split("\n\n")
+    work = judged_course.answered()
+    work["cells"] = [cell("code", first), *work["cells"], cell("code", last.partition(":")[2])]
+    judged_course.hand_in("sample", work)
+    judged_course.autograder("grade")
+    outputs = [o for c in judged_course.autograded("sample")["cells"] for o in c.get("outputs", [])]
+    assert "drive.mount" in first and not any(o["output_type"] == "error" for o in outputs)
+    assert judged_course.totals() == {"sample": 7}
