@@ -106,7 +106,7 @@ def coefficients(code: str) -> np.ndarray:
 
 def _parabola(code: str) -> judge.Curve:
     curve, means = Polynomial(coefficients(code)), f"{NAMES[code]} fit parabola"
-    return judge.Curve(curve, over=(25, 100), rtol=1e-3, style="line", means=means)
+    return judge.Curve(curve, over=(25, 100), rtol=1e-3, strict=True, style="line", means=means)
 
 
 def _profile(code: str) -> judge.Line:

@@ -48,7 +48,9 @@ def queries() -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def picture(pixels: np.ndarray, means: str = "") -> judge.Image:
-    return judge.Image(pixels.reshape(8, 8), up_to_scale=True, contrast=True, means=means)
+    return judge.Image(
+        pixels.reshape(8, 8), up_to_scale=True, contrast=True, upright=True, means=means
+    )
 
 
 def check_portrait(mistakes: judge.Mistakes) -> None:

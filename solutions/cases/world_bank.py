@@ -1,8 +1,9 @@
 """Inputs and figure checks for the hidden tests of `world_bank`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from io import BytesIO
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from solutions import world_bank as reference
 from solutions.datasets.worldbank import PREAMBLE
 
 CODES = {"unemployment_code": "SL.UEM.TOTL.ZS", "master_code": "SE.TER.CUAT.MS.ZS"}
-COUNTRIES = ["FRA", "DEU", "ESP", "USA"]
+COUNTRIES = {"FRA": "fra french", "DEU": "deu germany", "ESP": "esp spain", "USA": "usa united"}
 OTHER_COUNTRIES = ["JPN", "BRA", "NER"]
 MEANS = {"unemployment_code": "unemployment jobless", "master_code": "master degrees attainment"}
 AXES: dict[str, Any] = {"xmeans": "year time date", "ymeans": "unemployment rate value percent %"}
@@ -92,47 +93,51 @@ def check_years(mistakes: Mistakes) -> None:
 
 
 def check_france(mistakes: Mistakes) -> None:
-    _check_indicator(
-        "unemployment_code", ["FRA"], mistakes, "line", xlabel=True, ylabel=True, **AXES
+    others = _lines("master_code", ["FRA"]) + _lines(
+        "unemployment_code", COUNTRIES.keys() - {"FRA"}
     )
-
-
-def check_both_indicators(mistakes: Mistakes) -> None:
-    for name in CODES:
-        _check_indicator(name, COUNTRIES, mistakes)
-
-
-def check_time_plot(mistakes: Mistakes) -> None:
-    """The function works for an indicator and countries that the task does not name."""
-    names = _table("API", PREAMBLE).groupby("Indicator Code")["Indicator Name"].first()
-    code, name = max(names.items())
     judge.figure(
-        *[_line(code, country, label=country, style="line") for country in OTHER_COUNTRIES],
-        drawn_by=("time_plot", code, OTHER_COUNTRIES),
-        new_figure=True,
-        same_axes=True,
+        *_lines("unemployment_code", ["FRA"], style="line"),
+        others=others,
+        unit="percent",
         xlabel=True,
-        title=(code, name.split()[0].strip(",")),
-        legend=True,
+        ylabel=True,
         mistakes=mistakes,
         **AXES,
     )
 
 
-def _check_indicator(
-    name: str, countries: Sequence[str], mistakes: Mistakes, style: str | None = None, **labels: Any
-) -> None:
-    """A figure shows this indicator, and does not call it the other one."""
-    lines = {
-        each: [
-            _line(code, country, style=style, means=MEANS[each])
-            for country in countries
-            if len(_history(code, country))
-        ]
-        for each, code in CODES.items()
-    }
-    shown, (others,) = lines.pop(name), lines.values()
-    judge.figure(*shown, others=others, unit="percent", mistakes=mistakes, **labels)
+def check_both_indicators(mistakes: Mistakes) -> None:
+    for name, other in permutations(CODES):
+        shown, others = _lines(name, COUNTRIES), _lines(other, COUNTRIES)
+        judge.figure(*shown, others=others, unit="percent", mistakes=mistakes)
+
+
+def check_time_plot(mistakes: Mistakes) -> None:
+    """The function works for indicators and countries that the task does not name."""
+    names = _table("API", PREAMBLE).groupby("Indicator Code")["Indicator Name"].first()
+    codes = sorted(names.index, key=lambda code: (code not in CODES.values(), code), reverse=True)
+    for code, countries in zip(codes, (OTHER_COUNTRIES, ["BRA"]), strict=False):
+        judge.figure(
+            *[_line(code, country, label=country, style="line") for country in countries],
+            drawn_by=("time_plot", code, countries),
+            new_figure=True if countries is OTHER_COUNTRIES else None,
+            same_axes=True,
+            xlabel=True,
+            title=(code, names[code].split()[0].strip(",")),
+            legend=True,
+            mistakes=mistakes,
+            **AXES,
+        )
+
+
+def _lines(name: str, countries: Iterable[str], **options: Any) -> list[judge.Line]:
+    """A line for each of the countries that has values, which its labels must not misname."""
+    return [
+        _line(CODES[name], country, means=f"{MEANS[name]} {COUNTRIES[country]}", **options)
+        for country in sorted(countries)
+        if len(_history(CODES[name], country))
+    ]
 
 
 def _history(code: str, country: str) -> pd.Series:

@@ -54,6 +54,14 @@ WAVES = [
         code="figure.entry",
         hint="A list of names goes to the curves in the order in which they were drawn.",
     ),
+    Mistake(
+        "too few points",
+        cell="waves",
+        edit={"200": "10"},
+        code="figure.data",
+        about="Curve",
+        hint="Check the values of t: they are in radians, reach 2π, and lie close together.",
+    ),
 ]
 WEIGHTS = [
     Mistake(
@@ -217,7 +225,6 @@ ROOT = [
 
 HARMLESS = {
     "fit_tree: random_state=0 → random_state=1": "Any seed makes the tree repeatable.",
-    "waves: 2 * np.pi → 3 * np.pi": "The curves still cover the interval that is asked for.",
     "waves: np.linspace(0, 2 * np.pi, 200) → np.linspace(0, 2 * np.pi, 201)": (
         "One more point on the same curves."
     ),

@@ -191,4 +191,12 @@ PARABOLAS = [
         about=("legend", "title"),
         hint="Check that each name stands beside the data or the fit that it belongs to.",
     ),
+    Mistake(
+        "parabola from age 0",
+        cell="parabolas",
+        edit={"X @ fit": "design_matrix(AGES) @ fit", "plot(FIT_AGES": "plot(AGES"},
+        code="figure.data.range",
+        about="Curve",
+        hint="Draw the parabola over the ages that it was fitted to, which are `FIT_AGES`.",
+    ),
 ]

@@ -26,6 +26,16 @@ ONE_IMAGE = [
     ),
 ]
 
+PICTURE = [
+    Mistake(
+        "drawn from the bottom up",
+        cell="one_image",
+        edit={"plt.imshow": "plt.pcolormesh"},
+        code="figure.data.order",
+        hint="The first eight pixels are the top line, which is where `imshow` puts them.",
+    ),
+]
+
 ZEROS = [
     Mistake(
         "keeps the other digits",

@@ -148,6 +148,14 @@ FRANCE = [
         about=("xlabel", "ylabel"),
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
+    Mistake(
+        "title of another country",
+        cell="france",
+        edit={'"France"': '"Germany"'},
+        code="figure.untrue",
+        about="title",
+        hint="The title should name what the figure shows: unemployment in France.",
+    ),
 ]
 
 TIME_PLOT = [

@@ -48,6 +48,7 @@ COUNTRIES = [Line(YEARS, A, label="france"), Line(YEARS, B, label="spain")]
 CLASSES = [Points(X[SICK], Y[SICK], color="red"), Points(X[~SICK], Y[~SICK], color="blue")]
 NAMED = [Points(X[SICK], Y[SICK], label="sick"), Points(X[~SICK], Y[~SICK], label="well")]
 SINE = [Curve(np.sin, over=(0, 6))]
+STRICT = [Curve(np.sin, over=(0, 6), strict=True)]
 REGIONS = [Regions(TREE.predict, x=(-1.5, 1.5), y=(-1.5, 1.5))]
 
 
@@ -227,6 +228,13 @@ WRONG = {
         lambda: plt.plot(T[np.argsort(T % 1)], np.sin(T[np.argsort(T % 1)])),
         SINE,
         "sort",
+    ),
+    "strict curve too long": (lambda: plt.plot(2 * T, np.sin(2 * T)), STRICT, "should run from"),
+    "strict curve jagged": (lambda: plt.plot(np.sin(range(7))), STRICT, "needs more points"),
+    "picture on its head": (
+        lambda: plt.imshow([[1, 2], [3, 5]], origin="lower"),
+        [Image([[1, 2], [3, 5]], upright=True)],
+        "is upside down",
     ),
     "one for two": (
         lambda: plt.plot(T, np.sin(T)),

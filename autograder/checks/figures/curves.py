@@ -18,6 +18,7 @@ class Curve(Dressed):
     f: Callable[[np.ndarray], Any]
     over: tuple[float, float]
     rtol: float = field(default=1e-2, kw_only=True)
+    strict: bool = field(default=False, kw_only=True)  # Smooth, and ending where `over` does.
 
     def __post_init__(self) -> None:
         x = np.linspace(*self.over, 201)
@@ -52,12 +53,13 @@ class Curve(Dressed):
         tight = self.atol + self.rtol * self.height
         if series.kind not in LINES:  # Or noisy samples would pass for the curve fitted to them.
             tight = min(tight, 0.01 * self.height)
-        loose = tight + 0.08 * self.height
+        loose = tight + (0.005 if self.strict else 0.08) * self.height
         if (worst := self._stray(exact, tight)) is not None:
             if series.kind not in LINES or not covered > 0.75 or x[-1] - x[0] > 3 * (end - start):
                 return Sighting(Likeness.NONE)
             return replace(wrong_height(name, worst, self._at(worst[:1])[0]), source=series)
-        if covered < 0.85:
+        off_the_ends = max(abs(x[0] - start), abs(x[-1] - end)) / (end - start)
+        if covered < 0.85 or (self.strict and off_the_ends > 0.03):
             ranges = f"{span(x)}, and should run {span(np.array(self.over))}"
             return Sighting(Likeness.SLIP, "figure.data.range", f"{name} runs {ranges}.")
         if self._often_strays(strokes, loose):

@@ -28,6 +28,7 @@ class Image(Content):
     up_to_scale: bool = field(default=False, kw_only=True)
     grey: bool = field(default=False, kw_only=True)
     contrast: bool = field(default=False, kw_only=True)
+    upright: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         self.values = np.atleast_3d(np.asarray(self.values, float))[..., :3]
@@ -62,7 +63,9 @@ class Image(Content):
         return [tile for row in np.vsplit(raster.values, down) for tile in np.hsplit(row, across)]
 
     def _fits(self, drawn: np.ndarray, unit: int, raster: Raster) -> bool:
-        versions = [self.values, self.values[::-1]] if raster.upside_down else [self.values]
+        versions = [self.values[::-1]] if raster.upside_down else []
+        if not (raster.upside_down and self.upright):
+            versions.append(self.values)
         rounding = 1 / 255 if unit == 255 else 0  # Bytes are rounded or cut off.
         return any(self._equal(drawn / unit, each, self.up_to_scale, rounding) for each in versions)
 
@@ -101,6 +104,8 @@ class Image(Content):
             ("figure.data.order", "is upside down", self.values[::-1]),
             ("figure.data.order", "is mirrored from left to right", self.values[:, ::-1]),
         ]
+        if raster.upside_down and self.upright:
+            slips.append(("figure.data.order", "is upside down", self.values))
         for code, slip, values in slips:
             if self._equal(raster.values, values, self.up_to_scale):
                 return Sighting(Likeness.SLIP, code, f"The image {slip}.", (raster, 0))
