@@ -108,31 +108,31 @@ def figure(*contents: Any, **demands: Any) -> None:
 
 def loops_only(function: Any) -> None:
     """Check that a function and its helpers do their arithmetic in loops."""
-    rules.loops_only(_program(function), function.__name__)
-    _passed(f"`{function.__name__}` uses only loops")
+    rules.loops_only(_program(function), name := _name_of(function))
+    _passed(f"`{name}` uses only loops")
 
 
 def no_loops(function: Any) -> None:
     """Check that a function and its helpers work on whole arrays."""
-    rules.no_loops(_program(function), function.__name__)
-    _passed(f"`{function.__name__}` has no loop")
+    rules.no_loops(_program(function), name := _name_of(function))
+    _passed(f"`{name}` has no loop")
 
 
 def uses(function: Any, *wanted: str) -> None:
     """Check that a function or a helper refers to one of these, such as "numpy.linalg.eigh"."""
-    rules.uses(_program(function), function.__name__, wanted)
-    _passed(f"`{function.__name__}` uses what the task asks for")
+    rules.uses(_program(function), name := _name_of(function), wanted)
+    _passed(f"`{name}` uses what the task asks for")
 
 
 def avoids(function: Any, *banned: str) -> None:
     """Check that a function and its helpers refer to none of these."""
-    rules.avoids(_program(function), function.__name__, banned)
-    _passed(f"`{function.__name__}` takes no forbidden shortcut")
+    rules.avoids(_program(function), name := _name_of(function), banned)
+    _passed(f"`{name}` takes no forbidden shortcut")
 
 
 def compiled(function: Any) -> None:
     """Check that numba has compiled a function, or a helper of it. Call the function first."""
-    namespace, name = sys._getframe(1).f_globals, function.__name__
+    namespace, name = sys._getframe(1).f_globals, _name_of(function)
     helpers = rules.functions_behind(_program(function), name)[1:]
     if not Code(rules.ANY_COMPILED)(function, *map(namespace.get, helpers)):
         raise rules.not_compiled(name)
@@ -207,6 +207,13 @@ def _require_columns(what: str, value: Any, columns: list[Any]) -> None:
     if missing := [str(column) for column in columns if str(column) not in present]:
         message = f"{what} lacks the columns {show(missing)}. It has {show(present)}."
         raise Failure(message, code="value.lacks", about=[what, *missing])
+
+
+def _name_of(function: Any) -> str:
+    """What the notebook calls it, which for a lambda or an alias is not its `__name__`."""
+    own = getattr(function, "__name__", "")
+    names = [name for name, value in sys._getframe(2).f_globals.items() if value is function]
+    return own if own in names or not names else names[0]
 
 
 def _program(function: Any) -> Program:

@@ -20,6 +20,7 @@ SEEN = {
     "ambiguous": ("row = np.ones(3)", "check.holds(row > 0, 'it is positive')", "could not work with your answer"),
     "printed": (SQUARES.format("print(n)"), "check.prints('1 4', squares, 2)", "printed something else"),
     "accepts": (SQUARES.format("return n"), "check.raises(ValueError, squares, -1)", "should raise ValueError"),
+    "nameless": ("twice = lambda x: [2 * i for i in x]", "check.no_loops(twice)", "`twice`"),
     "typed": ("row = [1]", "check.equal(row, [1], of_type=np.ndarray)", "its type is list"),
 }  # fmt: skip
 UNKNOWN = (SQUARES.format("return [7, 7]"), HINTED)
