@@ -16,29 +16,42 @@ from solutions.eigenfaces import (
     mean_face,
 )
 
-STRANGERS = {31415962: 62, 2718203: 3}  # A student's number, and the column that it picks.
 PLOTTED_KS = [2, 3, 5, 8, 13, 21]
+TIED = np.ones((4, 4)) + np.eye(4)  # Three equal eigenvalues, whose eigenvectors are not unique.
 
 
 class Study(NamedTuple):
-    """The faces of a data file, and what is learnt from the last 300."""
+    """The faces of a data file, and twelve eigenfaces of another size than the notebook's."""
 
     Xall: np.ndarray
-    Xsub: np.ndarray
-    xbar: np.ndarray
     leading: np.ndarray
 
 
 def study(path: Path) -> Study:
     Xall = load_faces(path)
-    Xsub = Xall[:, 100:]
-    return Study(Xall, Xsub, mean_face(Xsub), leading_eigenfaces(Xsub, 12)[1])
+    return Study(Xall, leading_eigenfaces(thumbnails(Xall)[:, :100], 12)[1])
+
+
+def thumbnails(X: np.ndarray) -> np.ndarray:
+    """The faces with every other row and column of pixels."""
+    return X[reference.as_image(np.arange(len(X)))[::2, ::2].ravel()]
+
+
+def strangers(Xall: np.ndarray) -> list[tuple[np.ndarray, int, int]]:
+    """Faces, a student's id and the column that it picks."""
+    return [(Xall, 31415962, 62), (thumbnails(Xall)[:, ::-1], 2718200, 0)]
 
 
 def signs_fixed(result: tuple) -> tuple:
     """(V, P, ...) with each eigenvector turned so that its first entry is positive."""
     V, P, *rest = result
     return V, P * np.where(P[0] < 0, -1, 1), *rest
+
+
+def products(result: tuple) -> dict[str, np.ndarray]:
+    """What (V, P, D) must give, whichever eigenvectors were chosen."""
+    V, P, D = result
+    return {"V": V, "P.T @ P": P.T @ P, "P @ D @ P.T": P @ D @ P.T}
 
 
 class Album(NamedTuple):
@@ -63,12 +76,13 @@ def albums() -> list[Album]:
 
 
 def photographs() -> list[np.ndarray]:
-    return [faces.X for faces in albums()]
+    """Grey levels from 0 to 1, and whole ones whose mean is not whole."""
+    return [faces.X for faces in albums()] + [np.array([[0, 3, 4], [250, 251, 7]] * 2)]
 
 
 def projections() -> list[tuple]:
-    """(X, P, xbar), for a few of the faces and for all."""
-    return [(X[:, :count], P, xbar) for X, _, P, xbar in albums() for count in (3, None)]
+    """(X, P, xbar), for one of the faces, for a few and for all."""
+    return [(X[:, :count], P, xbar) for X, _, P, xbar in albums() for count in (1, 3, None)]
 
 
 def coordinates() -> list[tuple]:
@@ -81,8 +95,10 @@ def plotted_album() -> Album:
 
 
 def covariances() -> list[np.ndarray]:
-    """Of full rank, so that each eigenvector is unique up to its sign."""
-    return [np.cov(album(pixels, 30).X) for pixels in (3, 4, 9, 16)]
+    """No eigenvalue is repeated, so each eigenvector is unique up to its sign."""
+    full_rank = [np.cov(album(pixels, 30).X) for pixels in (3, 4, 9, 16)]
+    singular, indefinite = np.cov(album(4, 4).X), full_rank[1] - 0.1 * np.eye(4)
+    return [*full_rank, singular, indefinite]
 
 
 @cache
@@ -99,8 +115,11 @@ def bases() -> list[np.ndarray]:
 
 
 def truncations() -> list[tuple]:
-    """(X, Y, P, xbar, k), up to every eigenface."""
-    return [(*faces, k) for faces in albums() for k in (2, 3, len(faces.P))]
+    """(X, Y, P, xbar, k), from no eigenface to all, and for faces that P was not fitted to."""
+    _, _, P, xbar = album(9, 20)
+    X = 3 * album(9, 5).X - 1  # Beyond black and white, so that clipping shows.
+    others = Album(X, face_coordinates(X, P, xbar), P, xbar)
+    return [(*faces, k) for faces in [*albums(), others] for k in (0, 1, 3, len(faces.P))]
 
 
 def approximations() -> list[tuple]:

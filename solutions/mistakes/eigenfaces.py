@@ -2,6 +2,8 @@
 
 from autograder.checks.mistakes import Mistake
 
+PICKED = "Show xbar, and the column of the given X that both of the last two digits pick, from 0."
+
 MEAN_FACE = [
     Mistake(
         "averages each face",
@@ -24,7 +26,15 @@ STRANGER = [
         edit={"student_id % 100": "student_id % 10"},
         code="figure.data",
         about="Image",
-        hint="Show xbar, and the column of X that both of the last two digits pick, from 0.",
+        hint=PICKED,
+    ),
+    Mistake(
+        "draws from the notebook's faces",
+        cell="stranger",
+        edit={"X[:, column]": "Xall[:, column]"},
+        code="figure.data",
+        about="Image",
+        hint=PICKED,
     ),
     Mistake(
         "pictures have no titles",
@@ -58,6 +68,14 @@ STRANGER = [
         about="title",
         hint="The blurred picture is the mean.",
     ),
+    Mistake(
+        "one picture above the other",
+        cell="stranger",
+        edit={"plt.subplots(1, 2,": "plt.subplots(2, 1,"},
+        code="figure.labels",
+        about="grid",
+        hint="`plt.subplots` takes the number of rows first.",
+    ),
 ]
 
 COVARIANCE = [
@@ -82,6 +100,12 @@ COVARIANCE = [
         },
         code="rule.uses",
         hint="Your matrix is right, but this step asks for NumPy's own function.",
+    ),
+    Mistake(
+        "divides by n",
+        cell="covariance",
+        edit={"np.cov(X)": "np.cov(X, bias=True)"},
+        hint="The divisor is one less than the number of faces, which is NumPy's default.",
     ),
 ]
 
@@ -115,6 +139,12 @@ DIAGONALISE = [
         about="scipy",
         hint="NumPy has everything that this assignment needs.",
     ),
+    Mistake(
+        "eigenvalues made positive",
+        cell="diagonalise",
+        edit={"V[::-1], P": "abs(V[::-1]), P"},
+        hint="A symmetric matrix may have negative eigenvalues. Keep their signs.",
+    ),
 ]
 
 ORTHOGONALITY = [
@@ -144,6 +174,12 @@ FACTORISATION = [
         cell="factorisation",
         edit={"P @ D @ P.T": "P * D * P.T"},
         hint="On arrays, * multiplies entry by entry. It is not the matrix product.",
+    ),
+    Mistake(
+        "inverse for transpose",
+        cell="factorisation",
+        edit={"P.T))": "np.linalg.inv(P)))"},
+        hint="The inverse is the transpose only if P is orthogonal, which you may not assume.",
     ),
 ]
 
@@ -207,6 +243,12 @@ REBUILD = [
         edit={" + xbar": ""},
         hint="The eigenfaces give only how a face differs from the mean face.",
     ),
+    Mistake(
+        "rebuilt face is not a column",
+        cell="rebuild",
+        edit={"P @ y.reshape(-1, 1) + xbar": "P @ y + xbar.ravel()"},
+        hint="The values are right, but a face is a column, like xbar.",
+    ),
 ]
 
 APPROXIMATE = [
@@ -221,6 +263,19 @@ APPROXIMATE = [
         cell="approximate",
         edit={" + xbar": ""},
         hint="With no eigenfaces at all, the approximation should be the mean face.",
+    ),
+    Mistake(
+        "clips the grey levels",
+        cell="approximate",
+        edit={"P[:, :k] @ Y[:k] + xbar": "np.clip(P[:, :k] @ Y[:k] + xbar, 0, 1)"},
+        hint="An approximation may go beyond black and white. Leave it so.",
+    ),
+    Mistake(
+        "erases the caller's coordinates",
+        cell="approximate",
+        edit={"return P[:, :k] @ Y[:k]": "Y[k:] = 0\n    return P @ Y"},
+        code="modified",
+        hint="Writing zeros into Y erases them for the caller too. Take a slice, or a copy.",
     ),
 ]
 

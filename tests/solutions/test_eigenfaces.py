@@ -96,7 +96,8 @@ def test_a_damaged_file_is_named(tmp_path, content):
 
 @pytest.mark.skipif(not REAL.exists(), reason=f"the real faces are not at {REAL}")
 def test_the_real_faces_at_full_size():
-    _, X, xbar, leading = cases.study(REAL)
+    X = reference.load_faces(REAL)[:, 100:]
+    xbar, (_, leading) = reference.mean_face(X), reference.leading_eigenfaces(X, 12)
     V, P, _ = reference.diagonalise(reference.pixel_covariance(X))
     Y = reference.face_coordinates(X, P, xbar)
     errors = [reference.approximation_error(X, Y, P, xbar, k) for k in (2, 10, 50, 100)]
