@@ -12,13 +12,19 @@ from sklearn.datasets import load_iris
 from autograder import judge
 from solutions.perceptron import Adaline, Neuron
 
-TRICK_RESULTS = [[4], [3, 1, 4, 1, 5, 9, 2, 6, 5, 3]]
+# A die of which nothing is known but `roll`. It shows 9, 8, 7 and so on.
+_COUNTDOWN = judge.code("type('Die', (), {'roll': iter(range(9, -99, -1)).__next__})()")
+THROWS = [(_COUNTDOWN, n) for n in (2, 0, 1, 12)]
 EXAMPLE = {
     "input_vector": np.array([1, 0.2, 0.1, 0.05, 0.2]),
     "weights": np.array([0.2, 0.12, 0.4, 0.6, 0.9]),
 }
+EXAMPLE_NET_INPUT = 0.674
 ADALINE_RUNS = [(0.01, 20), (0.0001, 100)]
-SAVED = {"eta": 0.25, "n_iter": 7, "weights": [0.123456789, -1.987654321, 2.5, 1e-5]}
+SAVED = {"eta": 0.25, "n_iter": 7, "weights": [1 / 7, -200 / 3, 2.5, 1e-12]}
+# Whole numbers and halves, so that nothing is rounded. The perceptron meets net inputs of exactly 0
+# with either label, and makes no mistake in its last epochs.
+EXACT_LESSONS = [(np.array([[1, 0], [0, 1], [-1, 1], [2, -1]]), np.array([1, -1, -1, 1]), 0.25, 6)]
 
 # A distance of 0 comes with either direction, so it is twice as likely as any other step.
 _STEPS = [direction * distance for direction in (-1, 1) for distance in range(5)]
@@ -27,15 +33,24 @@ MOVES = {move: _MOVES.count(move) / len(_MOVES) for move in _MOVES}
 STEPS = {step: sum(p for (dx, _), p in MOVES.items() if dx == step) for step in _STEPS}
 
 WEIGHTS = [np.array([-1.0, -0.5, 1.0]), np.array([4.0, -1.0, 0.5])]
-FLOWERS = [(5.25, 1.5), (6.5, 4.75), (2, 7), (7, 2)]
-BAD_QUERIES = ["sl=5", "pl=2", "sl=long&pl=2", "sl=5&pl=", "sl=nan&pl=2", "sl=5&pl=inf"]
+FLOWERS = [(5.25, 1.5), (6.5, 4.75), (2, 7), (7, 2), (0, 3.14159)]
+BAD_QUERIES = ["", "sl=5", "pl=2"] + [
+    form % bad
+    for form in ("sl=%s&pl=2", "sl=5&pl=%s")
+    for bad in ("long", "", "nan", "inf", "-inf")
+]
 BAD_BODIES = [
     '{"sl": 5}',
+    '{"pl": 2}',
     '{"sl": "long", "pl": 2}',
     '{"sl": 5, "pl": null}',
     '{"sl": [5, 6], "pl": 2}',
     '{"sl": 5, "pl": NaN}',
+    '{"sl": 1e999, "pl": 2}',
     "[5, 2]",
+    '["sl", "pl"]',
+    "5",
+    "null",
     "five",
 ]
 
@@ -47,18 +62,14 @@ def irises() -> tuple[np.ndarray, np.ndarray]:
     return iris.data[:100, [0, 2]], np.where(iris.target[:100] == 0, -1, 1)
 
 
-def net_input(input_vector: np.ndarray, weights: np.ndarray) -> float:
-    return float(input_vector @ weights + 0.2)
-
-
 @cache
 def stimuli() -> list[tuple[np.ndarray, np.ndarray, float, float]]:
-    """Net inputs below, on and above the threshold, in halves so that no sum is rounded."""
+    """Net inputs below, on and above the threshold, in binary fractions that add up exactly."""
     rng = np.random.default_rng(1)
     pairs = [rng.integers(-6, 7, (2, size)) / 2 for size in (2, 3, 5)]
     return [
         (x, w, bias, float(x @ w + bias + margin))
-        for (x, w), bias, margin in product(pairs, (1.5, -2.0), (-0.5, 0, 0.5))
+        for (x, w), bias, margin in product(pairs, (1.5, -2.0), (-0.5, 0, 2**-30, 0.5))
     ]
 
 
@@ -98,8 +109,9 @@ def _fitted_twice(model: Any, X: np.ndarray, y: np.ndarray) -> Any:
     model.fit(X, y)
     returned = model.fit(X, y)
     same_kind = judge.kind(returned) == judge.kind(model)
-    judge.holds(same_kind, "`fit` does not return the model.")
-    return returned
+    judge.holds(same_kind and returned == model, "`fit` does not return the model.")
+    judge.holds(isinstance(model.w_, np.ndarray), "`w_` is not a NumPy array.")
+    return model
 
 
 def instance(name: str, *args: Any) -> Any:
@@ -115,6 +127,16 @@ def filled_walk(num_points: int) -> np.ndarray:
     return points_of(walk, num_points)
 
 
+def require_extension() -> None:
+    """A walk that is filled anew, to a greater length, keeps its points."""
+    walk = instance("RandomWalk", 5)
+    walk.fill_walk()
+    before = points_of(walk, 5)
+    judge.set_attribute(walk, "num_points", 8)
+    walk.fill_walk()
+    judge.equal(points_of(walk, 8)[:, :5], before, "The start of a walk that was filled twice")
+
+
 def points_of(walk: Any, length: int | None = None) -> np.ndarray:
     """A student's walk as two rows, x and y."""
     x = judge.array(walk.x_values, (length,), "x_values")
@@ -122,30 +144,12 @@ def points_of(walk: Any, length: int | None = None) -> np.ndarray:
 
 
 @cache
-def true_costs(eta: float, n_iter: int) -> list[float]:
-    return Adaline(eta, n_iter).fit(*irises()).cost_
-
-
-def own_costs(eta: float, n_iter: int) -> np.ndarray:
-    """The cost curve of the student's own Adaline on the irises, unless it is flat."""
-    model = instance("Adaline", eta, n_iter)
-    model.fit(*irises())
-    costs = judge.array(model.cost_, (None,), "cost_")
-    judge.holds(len(set(costs)) > 1, "The cost never changes.")
-    return costs
-
-
-def require_cost_curves(costs: Callable[[float, int], Any]) -> None:
-    curves = [judge.Line(None, costs(eta, n_iter), means=str(eta)) for eta, n_iter in ADALINE_RUNS]
-    judge.figure(
-        *curves,
-        xlabel=True,
-        ylabel=True,
-        xmeans="epoch iteration",
-        ymeans="cost loss error",
-        own_panels=True,
-        yscale="log",
-    )
+def cost_curves() -> list[judge.Line]:
+    """Epochs may be counted from 0 or from 1."""
+    return [
+        judge.Line(None, Adaline(eta, n_iter).fit(*irises()).cost_, means=str(eta))
+        for eta, n_iter in ADALINE_RUNS
+    ]
 
 
 def neurons(weights: np.ndarray) -> tuple[Neuron, Any]:
@@ -200,9 +204,8 @@ def require_status(expected: int, request: str, reply: Any) -> None:
 
 
 def require_predictions(send: Callable[[Any, str], Any], form: str) -> None:
-    """Two models are served rightly. `form` writes a request, given the two lengths."""
-    for weights in WEIGHTS:
-        model, client = serve(weights)
+    """Two models are served at once. `form` writes a request, given the two lengths."""
+    for model, client in [serve(weights) for weights in WEIGHTS]:
         for flower in FLOWERS:
             request, reply = send(client, form % flower)
             require_status(200, request, reply)
@@ -213,6 +216,8 @@ def require_predictions(send: Callable[[Any, str], Any], form: str) -> None:
 
 def require_refusals() -> None:
     _, client = serve(WEIGHTS[0])
+    good = [get(client, "sl=5&pl=2"), post(client, '{"sl": 5, "pl": 2}')]
+    judge.holds(any(reply.status_code != 400 for _, reply in good), "Good input is refused too.")
     for query in BAD_QUERIES:
         require_status(400, *get(client, query))
     for body in BAD_BODIES:

@@ -1,6 +1,7 @@
 """Wrong answers to `perceptron`, and the hints that they earn."""
 
 from autograder.checks.mistakes import Mistake
+from solutions.cases.perceptron import EXAMPLE
 
 DICE = [
     Mistake(
@@ -27,20 +28,25 @@ DICE = [
         about="7",
         hint="`roll` should use the number of faces that `__init__` stored.",
     ),
+    Mistake(
+        "every die has the same seed",
+        cell="dice",
+        edit={"self.sides = sides": "self.sides = sides\n        random.seed(0)"},
+        says="the same throws",
+        hint="A seed makes the same numbers come again, so a die must not set one.",
+    ),
 ]
 THROWS = [
     Mistake(
         "one throw repeated",
         cell="roll_many",
         edit={"[die.roll() for _ in range(n)]": "[die.roll()] * n"},
-        gives=lambda: [3] * 10,
         hint="Multiplying a list copies its item. The die must be rolled anew each time.",
     ),
     Mistake(
         "one throw short",
         cell="roll_many",
         edit={"range(n)": "range(1, n)"},
-        gives=lambda: [],
         hint="Count your throws for `n=1`.",
     ),
 ]
@@ -77,13 +83,20 @@ LONG_WALK = [
         says="not left its start",
         hint="A new walk has one point. Call `fill_walk`, with its brackets.",
     ),
+    Mistake(
+        "start and end swapped",
+        cell="long_walk",
+        edit={'0, color="green"': '0, color="red"', '[-1], color="red"': '[-1], color="green"'},
+        code="figure.colour",
+        hint="The walk starts at (0, 0), in green, and ends at its last point, in red.",
+    ),
 ]
 ARRAYS = [
     Mistake(
         "still a list",
         cell="net_input",
         edit={"np.array(EXAMPLE_WEIGHTS)": "EXAMPLE_WEIGHTS"},
-        says="not a NumPy array",
+        code="value.type",
         hint="A new name does not convert a list.",
     ),
 ]
@@ -92,7 +105,7 @@ NET = [
         "bias left out",
         cell="net_input",
         edit={" + EXAMPLE_BIAS": ""},
-        gives=lambda x, w: x @ w,
+        gives=lambda: EXAMPLE["input_vector"] @ EXAMPLE["weights"],
         hint="That is the weighted sum. The net input has one more term.",
     ),
 ]
@@ -141,6 +154,12 @@ PERCEPTRON = [
         edit={"return self": "return self.w_"},
         says="does not return the model",
         hint="`fit` stores what it learns in attributes, and returns the object itself.",
+    ),
+    Mistake(
+        "stops once nothing is wrong",
+        cell="perceptron",
+        edit={"append(wrong)": "append(wrong)\n            if not wrong:\n                break"},
+        hint="Make all `n_iter` passes, even those in which nothing is left to correct.",
     ),
 ]
 REGIONS = [
@@ -222,6 +241,14 @@ COSTS = [
         code="figure.untrue",
         about=("title", "legend"),
         hint="The cost that grows belongs to the larger learning rate.",
+    ),
+    Mistake(
+        "axis labels swapped",
+        cell="costs",
+        edit={'xlabel="epoch", ylabel=': 'ylabel="epoch", xlabel='},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
 ]
 TO_JSON = [

@@ -36,7 +36,7 @@ def test_a_walk_moves_with_the_stated_chances():
 
 
 def test_the_example_neuron_fires_only_with_its_bias():
-    assert cases.net_input(**cases.EXAMPLE) == pytest.approx(0.674)
+    assert np.dot(*cases.EXAMPLE.values()) + 0.2 == pytest.approx(cases.EXAMPLE_NET_INPUT)
     assert [perceptron.fire(*cases.EXAMPLE.values(), bias, 0.5) for bias in (0.2, 0)] == [1, 0]
 
 
