@@ -5,7 +5,7 @@ shape nor a fault in the student's own evaluator matters.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,6 @@ from autograder.checks.mistakes import Mistake
 from solutions import autodiff as reference
 
 Pair = tuple[Callable, Callable]
-Pairs = dict[str, Pair]
 
 
 def pair(arguments: str, value: str, derivative: str) -> Pair:
@@ -64,10 +63,13 @@ CHORDS = [(f, 0.7, h) for f, _ in OTHER_UNARY for h in (0.5, 0.01)]
 @cache
 def chains() -> list[tuple[list, float]]:
     rng = np.random.default_rng(6)
-    return [
+    drawn = [
         ([OTHER_UNARY[i] for i in rng.integers(4, size=length)], round(rng.uniform(-2, 2), 2))
         for length in (1, 2, 2, 3, 3, 5, 8)
     ]
+    # Zeros at the start and on the way, in the value and in the slope.
+    atan, line, wave, _ = OTHER_UNARY
+    return [*drawn, ([atan, line], 0), ([line, atan, line], 0.5), ([wave, line, atan], 0.0)]
 
 
 def steep_chains() -> list[tuple[list, float]]:
@@ -78,7 +80,7 @@ def steep_chains() -> list[tuple[list, float]]:
 
 @cache
 def trees() -> list[tuple[list, float]]:
-    """Random trees, each given by its number of children at every level."""
+    """Random trees, each given by its number of children at every level, and a few odd ones."""
     rng = np.random.default_rng(7)
 
     def grow(children: int = 0, *below: int) -> list:
@@ -86,7 +88,11 @@ def trees() -> list[tuple[list, float]]:
         return [pairs[rng.integers(len(pairs))], *(grow(*below) for _ in range(children))]
 
     shapes = [(), (1,), (2,), (2,), (1, 1), (1, 2), (2, 1), (2, 2), (2, 1, 2, 1)]
-    return [(grow(*shape), round(rng.uniform(-2, 2), 2)) for shape in shapes]
+    drawn = [(grow(*shape), round(rng.uniform(-2, 2), 2)) for shape in shapes]
+    # Lopsided trees, a branch that is used twice, and branches whose value is 0.
+    zero, deep, (first, second) = [OTHER_UNARY[1]], grow(1, 2, 1), OTHER_BINARY
+    odd = [[first, zero, deep], [first, deep, zero], [second, deep, deep], [OTHER_UNARY[2], zero]]
+    return drawn + [(tree, 0.5) for tree in odd]
 
 
 def slope_along_orbit(x: Any) -> float:
@@ -107,13 +113,13 @@ def quotients() -> list[float]:
     return [reference.central_difference(reference.iterated_map, 0.4, h) for h in steps]
 
 
-def build(formula: list, pairs: Pairs = PAIRS) -> list:
-    """The chain or tree that has `pairs` in place of the names in `formula`."""
-    return [pairs[part] if isinstance(part, str) else build(part, pairs) for part in formula]
+def build(formula: list) -> list:
+    """The chain or tree that has the true pairs in place of the names in `formula`."""
+    return [PAIRS[part] if isinstance(part, str) else build(part) for part in formula]
 
 
-def values_of(formula: list, evaluate: Callable, pairs: Pairs = PAIRS) -> list[float]:
-    return [evaluate(build(formula, pairs), x) for x in POINTS]
+def values_of(formula: list, evaluate: Callable) -> list[float]:
+    return [evaluate(build(formula), x) for x in POINTS]
 
 
 def check_pair(name: str, mistakes: Sequence[Mistake]) -> None:
@@ -128,11 +134,14 @@ def check_pair(name: str, mistakes: Sequence[Mistake]) -> None:
 
 
 def check_chain(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
-    """The student's chain `name` has the values of `formula`."""
+    """The student's chain `name` has the values of `formula`, and is made of the five pairs."""
     chain = judge.value(name)
     well_formed = isinstance(chain, list | tuple) and all(map(_is_pair, chain))
     judge.holds(well_formed, f"`{name}` should be a list of pairs.", mistakes=mistakes)
-    _check_values(name, reference.eval_chain, list(map(_guarded, chain)), formula, mistakes)
+    links = list(map(_guarded, chain))
+    _check_values(name, reference.eval_chain, links, formula, mistakes)
+    message = f"`{name}` holds a pair that is not one of your five."
+    judge.holds(all(map(_is_elementary, links)), message, mistakes=mistakes)
 
 
 def check_tree(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
@@ -152,38 +161,21 @@ def check_tree(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
 def _check_values(
     name: str, evaluate: Callable, theirs: list, formula: list, mistakes: Sequence[Mistake]
 ) -> None:
-    """Accept `formula` built from the true pairs or, as those are graded apart, the student's."""
     actual = [evaluate(theirs, x) for x in POINTS]
-
-    def agrees(pairs: Pairs) -> None:
-        what = f"The list of the values of `{name}` at {POINTS}"
-        judge.equal(actual, values_of(formula, evaluate, pairs), what, mistakes=mistakes)
-
-    judge.any_of(partial(agrees, PAIRS), lambda: agrees(_own_pairs(formula)))
+    what = f"The list of the values of `{name}` at {POINTS}"
+    judge.equal(actual, values_of(formula, evaluate), what, mistakes=mistakes)
 
 
-def _names(formula: list) -> set[str]:
-    return set().union(*({part} if isinstance(part, str) else _names(part) for part in formula))
-
-
-def _own_pairs(formula: list) -> Pairs:
-    """The student's pairs, unless they are so poor that many formulas would look alike."""
-    pairs, graphs = {}, set()
-    for name in sorted(_names(formula)):
-        theirs = judge.value(name)
-        judge.holds(_is_pair(theirs), f"`{name}` is not a pair.")
-        f, _ = pairs[name] = _guarded(theirs)
-        graph = tuple(f(*point) for point in _arguments(name))
-        judge.holds(len(set(graph)) > 1, f"`{name}` is constant.")
-        graphs.add(graph)
-    judge.holds(len(graphs) >= len(pairs) - 1, "Several pairs hold the same function.")
-    return pairs
+def _is_elementary(link: Pair) -> bool:
+    """Whether the function of this pair is one of the five."""
+    values = [link[0](x) for x in POINTS]
+    return any(np.allclose(values, [f(x) for x in POINTS]) for f, _ in UNARY.values())
 
 
 def _arguments(name: str) -> list[tuple[float, ...]]:
     if name in BINARY:
-        return list(zip(POINTS, reversed(POINTS), strict=True))
-    return [(x,) for x in POINTS]
+        return [*zip(POINTS, reversed(POINTS), strict=True), (0.0, 2.0), (3.0, 0.0)]
+    return [(x,) for x in (POINTS if name == "inv" else [*POINTS, 0.0, 4.0])]
 
 
 def _is_pair(value: Any) -> bool:

@@ -53,6 +53,13 @@ EVAL_CHAIN = [
         edit={"    return x": "        return x"},
         hint="Only the first function is applied. Look at the indentation of `return`.",
     ),
+    Mistake(
+        "empties the chain",
+        cell="eval_chain",
+        edit={"for f, _ in chain:": "while chain:\n        f, _ = chain.pop(0)"},
+        code="modified",
+        hint="`pop` takes the pairs out of the caller's list, which is then empty.",
+    ),
 ]
 
 CHAIN_F = [
@@ -76,6 +83,13 @@ CHAIN_F = [
         edit={"sin, square": "square, sin"},
         gives=lambda: cases.values_of(["square", "cos", "square", "sin", "inv", "cos"], eval_chain),
         hint="The outer square applies to the value of the sine, not to its argument.",
+    ),
+    Mistake(
+        "two steps in one pair",
+        cell="chain_F",
+        edit={"square, inv, cos": "(lambda u: u**-2, lambda u: -2 * u**-3), cos"},
+        says="not one of your five",
+        hint="Split it into steps that `sin`, `cos`, `op`, `inv` and `square` can take.",
     ),
 ]
 
