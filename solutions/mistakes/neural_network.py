@@ -6,6 +6,8 @@ from solutions.cases.neural_network import OMEGA_START
 
 x, y = reference.measurements()
 
+SWAPPED = "The x label goes with the values across the page, and the y label with those up it."
+
 DATA_PLOT = [
     Mistake(
         "line through unsorted points",
@@ -23,6 +25,22 @@ DATA_PLOT = [
         code="figure.style",
         about="Points",
         hint="Nothing was measured between the points, so leave them unjoined, as `scatter` does.",
+    ),
+    Mistake(
+        "axis labels swapped",
+        cell="data_plot",
+        edit={'xlabel("x")': 'ylabel("x")', 'ylabel("y")': 'xlabel("y")'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint=SWAPPED,
+    ),
+    Mistake(
+        "data and curve swapped in the legend",
+        cell="data_plot",
+        edit={"plt.legend()": 'plt.legend(["true curve", "measurements"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="A list of names goes to the points and lines in the order in which they were drawn.",
     ),
 ]
 
@@ -56,6 +74,13 @@ SIGMOID = [
         edit={"(1 + np.exp(-z))": "1 + np.exp(-z)"},
         hint="Division comes before addition, so the whole denominator needs brackets.",
     ),
+    Mistake(
+        "sigmoid one entry at a time",
+        cell="sigmoid",
+        edit={"np.exp(-z)": "np.vectorize(np.exp)(-z)"},
+        code="rule.no-loops",
+        hint="`np.exp` takes a whole array at once. `np.vectorize` is a loop in disguise.",
+    ),
 ]
 
 SIGMOID_PRIME = [
@@ -71,6 +96,13 @@ SIGMOID_PRIME = [
         edit={"s * (1 - s)": "s * (s - 1)"},
         hint="The sigmoid always rises. Differentiating exp(-z) brings a second minus sign.",
     ),
+    Mistake(
+        "slope by a difference quotient",
+        cell="sigmoid",
+        edit={"s * (1 - s)": "(sigmoid(z + 1e-5) - sigmoid(z - 1e-5)) / 2e-5"},
+        code="value.content",
+        hint="Differentiate the formula by hand. A difference quotient only comes close.",
+    ),
 ]
 
 SIGMOID_PLOT = [
@@ -81,6 +113,14 @@ SIGMOID_PLOT = [
         code="figure.data",
         about="Curve",
         hint="Give `plot` both coordinates, with z running from -6 to 6 in small steps.",
+    ),
+    Mistake(
+        "sigmoid's axis labels swapped",
+        cell="sigmoid_plot",
+        edit={'xlabel("z")': 'ylabel("z")', 'ylabel("sigmoid(z)")': 'xlabel("sigmoid(z)")'},
+        code="figure.untrue",
+        about=("xlabel", "ylabel"),
+        hint=SWAPPED,
     ),
 ]
 
@@ -142,7 +182,7 @@ COST = [
         "cost as a mean",
         cell="cost",
         edit={"np.sum": "np.mean"},
-        hint="This cost is a sum. The learning rate of step 9 was chosen for it.",
+        hint="This cost is a sum. The learning rate of step 11 was chosen for it.",
     ),
     Mistake(
         "cost as a norm",
@@ -200,7 +240,7 @@ LEARNED = [
         "trained with other settings",
         cell="learned",
         edit={"eta=0.01": "eta=0.1"},
-        says="is not below",
+        code="value.content",
         hint="Check the start, the rate and the number of steps. A longer stride is not faster.",
     ),
 ]
@@ -243,14 +283,11 @@ PLOT_FIT = [
 ]
 
 _SAME_CURVE = "The line still follows the same curve over all of the interval asked for."
-_GOOD_FIT = "Training is judged by its final cost, which is still below the limit."
 
 HARMLESS = {
     "data_plot: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
     "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 6, 201)": _SAME_CURVE,
     "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 7, 200)": _SAME_CURVE,
     "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-7, 6, 200)": _SAME_CURVE,
-    "learned: eta=0.01 → eta=0.02": _GOOD_FIT,
-    "learned: steps=10000 → steps=10001": _GOOD_FIT,
     "plot_fit: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
 }
