@@ -26,6 +26,10 @@ _JUDGE = re.compile(
 )
 _UNWRITTEN = re.compile(r"\s*(#.*|pass|\.\.\.|return( None)?|raise NotImplementedError.*)?")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
+# A bold "Question 3" that opens a cell is a heading in all but its markup.
+_BOLD_HEADING = re.compile(
+    r"\A\s*\*\*((?:question|exercise|problem|task) \d[^*\n]*?)[.:]?\*\*", re.I
+)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _DECORATION = re.compile(
     r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\((?:optional|(?:optional, )?no points)\))"
@@ -331,7 +335,8 @@ def _mentioned(source: str) -> set[str]:
 
 def _headings(cell: Json) -> list[str]:
     prose = _FENCED.sub("", cell["source"]) if cell["cell_type"] == "markdown" else ""
-    return [_DECORATION.sub("", heading).strip() for heading in _HEADING.findall(prose)]
+    found = _BOLD_HEADING.findall(prose) + _HEADING.findall(prose)
+    return [_DECORATION.sub("", heading).strip() for heading in found]
 
 
 def is_ours(cell: Json) -> bool:

@@ -6,6 +6,8 @@ from hypothesis import settings
 from autograder.grading.pool import LocalGraders
 from tests.support.courses import ScratchCourse
 
+pytest_plugins = ["tests.support.databases"]
+
 # The suite runs one process on each core.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 

@@ -4,7 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
-from autograder.authoring import essays, samples
+from autograder.authoring import demonstrations, essays, samples
 from autograder.authoring.catalogue import read_catalogue
 from autograder.course import Course
 from autograder.course.assignments import load_assignment
@@ -69,6 +69,14 @@ def hand_in_samples(course: Course, name: str, students: list[str]) -> None:
         if weakness < 1:
             answers |= {c: essays.essay(parts, weakness, chance) for c, parts in written.items()}
         _hand_in(course.folder("submitted", name, student), samples.filled_in(assignment, answers))
+
+
+def save_demonstrations(course: Course, name: str) -> None:
+    """As if each sample had run them. It takes a kernel, and so a few seconds."""
+    outputs = demonstrations.of_model_answer(load_assignment(course, name))
+    for student in course.students(name):
+        for path in course.folder("submitted", name, student).glob("*.ipynb"):
+            path.write_bytes(demonstrations.saved_in(path.read_bytes(), outputs))
 
 
 def hand_in_twice(course: Course, name: str, student: str, classmate: str) -> None:

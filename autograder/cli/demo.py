@@ -26,7 +26,7 @@ def demo(name: str | None) -> None:
 
     The whole class hands in the first assignment, and a third of it each of the others.
     """
-    from autograder.authoring.demo import hand_in_samples, hand_in_twice, scratch_copy
+    from autograder.authoring import demo as sample_class
     from autograder.authoring.release import release
     from autograder.course import Course
     from autograder.grading.pool import LocalGraders
@@ -38,14 +38,15 @@ def demo(name: str | None) -> None:
     original = Course.load()
     names = original.select(name)
     names.sort(key=lambda each: original.group_of(each) is None)
-    course = scratch_copy(original, original.root / "demo")
+    course = sample_class.scratch_copy(original, original.root / "demo")
     students = [f"sample{number:02}" for number in range(1, _CLASS_SIZE + 1)]
     click.echo(f"Releasing {counted(len(names), 'assignment')}, and handing in sample work…")
     for each in names:
         release(course, each)
         step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)
-        hand_in_samples(course, each, students[::step])
-    hand_in_twice(course, names[0], students[11], students[8])
+        sample_class.hand_in_samples(course, each, students[::step])
+    sample_class.save_demonstrations(course, names[0])
+    sample_class.hand_in_twice(course, names[0], students[11], students[8])
     # Only the course's own code runs here, so a machine without confinement will do.
     request = RunRequest(confined=obstacle() is None)
     with closing(LocalGraders()) as graders, progress_bar() as progress:

@@ -86,6 +86,12 @@ class Desk:
         stored = self.versions("rubric")
         return stored[-1].value if stored else self.scheme.rubric
 
+    @property
+    def source_has_changed(self) -> bool:
+        """Whether its scheme is one that the stored rubric has never been."""
+        stored = [each.value for each in self.versions("rubric")]
+        return bool(stored) and self.scheme.rubric not in stored
+
     @cached_property
     def markers(self) -> tuple[str, ...]:
         """Those whom it was given to. With none, it is open to all."""

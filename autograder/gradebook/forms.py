@@ -17,7 +17,13 @@ from autograder.gradebook.orm import api
 
 _SUBMISSIONS, _NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
 _GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
-_STUDENTS = api.Student.__table__
+_STUDENTS, _PAGES, _CELLS = api.Student.__table__, api.Notebook.__table__, api.BaseCell.__table__
+_TESTS, _TASKS = api.GradeCell.__table__, api.TaskCell.__table__
+_CELLS_WITH_POINTS = sql.select(
+    _CELLS,
+    _PAGES.c.name.label("notebook"),
+    sql.func.coalesce(_TESTS.c.max_score, _TASKS.c.max_score).label("points"),
+).select_from(_PAGES.join(_CELLS).outerjoin(_TESTS).outerjoin(_TASKS))
 
 
 def key_of(notebook: str, cell: str) -> str:
@@ -71,14 +77,13 @@ def read_layout(db: Session, assignment: str) -> Layout:
     row = db.scalar(sql.select(api.Assignment).filter_by(name=assignment))
     if row is None:
         return Layout()
-    layout = Layout(row.id, row.duedate, {each.name: each.id for each in row.notebooks})
-    for notebook in row.notebooks:
-        for cell in notebook.solution_cells + notebook.task_cells:
-            layout.points[key := key_of(notebook.name, cell.name)] = None
-            layout.cells[_COMMENTS][key] = cell.id
-        for cell in notebook.grade_cells + notebook.task_cells:
-            layout.points[key := key_of(notebook.name, cell.name)] = cell.max_score
-            layout.cells[_GRADES][key] = cell.id
+    notebooks = sql.select(_PAGES.c.name, _PAGES.c.id).filter_by(assignment_id=row.id)
+    layout = Layout(row.id, row.duedate, {each.name: each.id for each in db.execute(notebooks)})
+    cells = db.execute(_CELLS_WITH_POINTS.where(_PAGES.c.assignment_id == row.id)).all()
+    for table, kind in ((_COMMENTS, "SolutionCell"), (_GRADES, "GradeCell")):
+        for cell in (each for each in cells if each.type in (kind, "TaskCell")):
+            layout.points[key := key_of(cell.notebook, cell.name)] = cell.points
+            layout.cells[table][key] = cell.id
     return layout
 
 
@@ -91,6 +96,7 @@ class Forms:
         self.db, self.layout, self.lock = db, layout, lock
         self._chosen = [_SUBMISSIONS.c.assignment_id == layout.id]
         self._chosen += [] if students is None else [_SUBMISSIONS.c.student_id.in_(students)]
+        self._pages = _NOTEBOOKS.c.notebook_id.in_(layout.notebooks.values())
         self._rows: dict[tuple[sql.Table, str, str], Any] = {}  # By table, student and name.
         self.read: dict[str, Form] = {}
         self._read_submissions()
@@ -104,7 +110,7 @@ class Forms:
 
     def _read_notebooks(self) -> None:
         names = {row_id: name for name, row_id in self.layout.notebooks.items()}
-        for row in self._select(_NOTEBOOKS, _SUBMISSIONS.join(_NOTEBOOKS)):
+        for row in self._select(_NOTEBOOKS, _SUBMISSIONS.join(_NOTEBOOKS), self._pages):
             if (form := self.read.get(row.student)) and (name := names.get(row.notebook_id)):
                 self._rows[_NOTEBOOKS, row.student, name] = row
                 if row.flagged:
@@ -115,7 +121,8 @@ class Forms:
     def _read_cells(self) -> None:
         for table, cells in self.layout.cells.items():
             keys = {cell_id: key for key, cell_id in cells.items()}
-            for row in self._select(table, _SUBMISSIONS.join(_NOTEBOOKS).join(table)):
+            source = _SUBMISSIONS.join(_NOTEBOOKS).join(table)
+            for row in self._select(table, source, *self._by_index(table, keys)):
                 if (form := self.read.get(row.student)) and (key := keys.get(row.cell_id)):
                     self._rows[table, row.student, key] = row
                     line = form.lines.setdefault(key, FormLine(self.layout.points[key]))
@@ -125,9 +132,14 @@ class Forms:
                     else:
                         line.auto_comment, line.comment = row.auto_comment, row.manual_comment
 
-    def _select(self, table: sql.Table, source: Any) -> Iterable[Any]:
+    def _by_index(self, table: sql.Table, cells: Iterable[str]) -> list[Any]:
+        """nbgrader's only index on these rows starts with the cell. Without it, all are read."""
+        theirs = sql.select(_NOTEBOOKS.c.id).join(_SUBMISSIONS).where(*self._chosen, self._pages)
+        return [table.c.cell_id.in_(cells), table.c.notebook_id.in_(theirs.correlate(None))]
+
+    def _select(self, table: sql.Table, source: Any, *conditions: Any) -> Iterable[Any]:
         student = _SUBMISSIONS.c.student_id.label("student")
-        query = sql.select(table, student).select_from(source).where(*self._chosen)
+        query = sql.select(table, student).select_from(source).where(*self._chosen, *conditions)
         # This lock lets nbgrader add rows that refer to these.
         locking = query.with_for_update(of=table, key_share=True)
         return self.db.execute(locking if self.lock else query).all()

@@ -47,7 +47,7 @@ class Kernel:
             scratch.lay_out(files)
             self._full_data = FullData(manifest.cut_down, scratch)
             self.bookmark = stack.enter_context(closing(Bookmark(scratch)))
-            self._client = stack.enter_context(_started(scratch))
+            self._client = stack.enter_context(started(scratch))
             self._process = psutil.Process(self._client.km.provisioner.pid)  # type: ignore[union-attr]
             if error := self._tell_probe(f"install({str(scratch.root)!r}, {bool(work.script)})"):
                 raise UserError("The trial run could not start: {error}: {message}".format(**error))
@@ -118,7 +118,7 @@ class Kernel:
 
 
 @contextmanager
-def _started(scratch: Scratch) -> Iterator[NotebookClient]:
+def started(scratch: Scratch) -> Iterator[NotebookClient]:
     os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # Or importing ipykernel 6 prints a warning.
     # With no folders to search, the only kernel is this very Python.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))

@@ -109,8 +109,12 @@ class GradedNotebook:
         from_code = dropwhile(lambda cell: cell["cell_type"] != "code", earlier)
         since = takewhile(lambda c: c["cell_type"] == "code" or not self._role(c), from_code)
         code = (cell for cell in since if cell["cell_type"] == "code")
-        shown = (cell for cell in code if self._cells.is_students(cell) or cell.get("outputs"))
-        return (cell for cell in shown if self._role(cell) != "test")
+        return (cell for cell in code if self._role(cell) != "test" and self._tells(cell))
+
+    def _tells(self, cell: Json) -> bool:
+        """A demonstration with no output tells that the student may not have run it."""
+        slot = self._cells.slot_of(cell)
+        return bool(self._cells.is_students(cell) or cell.get("outputs") or (slot and slot.skipped))
 
     def _role(self, cell: Json) -> str:
         """Empty unless it is answered or graded."""

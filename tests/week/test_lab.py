@@ -4,7 +4,6 @@ import csv
 import json
 import secrets
 import shlex
-import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -12,16 +11,9 @@ from getpass import getuser
 
 import pytest
 
+from tests.support.browser import CHROMIUM, OFFLINE
 from tests.support.courses import REPOSITORY, RIGHT, graded_test, judged_cells
 
-CHROMIUM = shutil.which("chromium")
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 PATIENCE_SECONDS = 120
 
 MARKUP = """<b>inert {0}</b> <script>window.ran = "{0}"</script>

@@ -16,6 +16,7 @@ function on(type, selector, handle) {
 // A key stands for a click on the element that names it, or for entering that field.
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (one("form[aria-busy]")) return; // The page is about to be replaced.
   if (one("#viewer").open) {
     if (event.key === "w") one("#viewer").close();
     return;
