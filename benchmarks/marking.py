@@ -69,9 +69,9 @@ def marking(plan: Plan) -> None:
         room.run("autograder", "grade")
         with _ours(room) as tool:
             waits = {team: _timed(room, tool, team) for team in teams}
-        room.query("update grade set manual_score = null")
         with _formgrader(room) as tool:
             for team in teams:
+                room.query("update grade set manual_score = null")
                 ours[size], stock = median(waits[team]), median(_timed(room, tool, team))
                 durations = map(seconds, (ours[size], max(waits[team]), stock))
                 row(f"{size:,}", team, *durations, times(stock / ours[size]))
@@ -128,12 +128,13 @@ def _announced(room: Classroom) -> str:
 
 
 def _timed(room: Classroom, tool: Tool, team: int) -> list[float]:
+    before = room.query(_MARKED)[0][0]
     try:
         waits = asyncio.run(_team_at_work(tool, team))
     except Error as error:
         raise Unmeasured(str(error)) from error
-    if (stored := room.query(_MARKED)[0][0]) < len(waits):
-        raise Unmeasured(f"Of {len(waits)} marks, only {stored} were stored.")
+    if (stored := room.query(_MARKED)[0][0] - before) != len(waits):
+        raise Unmeasured(f"Of {len(waits)} marks, {stored} were stored.")
     return waits
 
 

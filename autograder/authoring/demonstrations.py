@@ -41,6 +41,7 @@ def _run(notebook: bytes, files: Files) -> list[Json]:
         with started(scratch) as client:
             client.nb = nbformat.reads(notebook.decode(), 4)
             client.timeout, client.interrupt_on_timeout = _CELL_SECONDS, True
+            client.skip_cells_with_tag = ""
             for number, cell in enumerate(client.nb.cells):
                 client.execute_cell(cell, number)
             return list(client.nb.cells)

@@ -103,13 +103,15 @@ def test_the_demo_leaves_the_real_course_alone(judged_course):
     judged_course.configure(
         f"c.CourseDirectory.db_url = 'sqlite:///{judged_course.root}/gradebook.db'"
     )
+    shown = cell("code", "print(total([40, 2]), 'it is')", "shown", tags=["skip-execution"])
+    judged_course.write_source([*judged_cells(), shown])
     printed = judged_course.autograder("demo")
+    demo = ScratchCourse(judged_course.root / "demo")
+    assert "42 it is" in str(demo.autograded("sample01")["cells"][-1]["outputs"])
     assert "Class report" in printed
     assert len(list(judged_course.root.glob("demo/feedback/*/ps1/ps1.html"))) == 30
     assert judged_course.totals() == {} and not (judged_course.root / "submitted").exists()
-    assert "sample30" in ScratchCourse(judged_course.root / "demo").nbgrader(
-        "db", "student", "list"
-    )
+    assert "sample30" in demo.nbgrader("db", "student", "list")
 
 
 def test_the_audit_tells_which_code_replaces_a_quotation_of_the_grader(judged_course):
