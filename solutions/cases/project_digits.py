@@ -26,11 +26,17 @@ def sample(n: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return rng.normal(size=(d, 9)).round(1), rng.normal(size=(n, d)).round(2), y
 
 
-SAMPLES = [sample(3, 2), sample(10, 4), sample(61, 7)]
+SAMPLES = [sample(3, 2), sample(10, 4), sample(61, 7), sample(1, 3), sample(9, 9), sample(4, 1)]
 # With weights of one sign, the reference class is sometimes the most probable.
 INPUTS = [(weights, X) for W, X, _ in SAMPLES for weights in (W, np.abs(W))]
-SPLITS = [(X, y) for _, X, y in SAMPLES]
-REGRESSIONS = [*SPLITS[1:], (X_TEST[:200], Y_TEST[:200])]
+SPLITS = [(X, y) for _, X, y in SAMPLES if len(y) > 1]
+# One vector of weights fits these best, whereas many fit the singular ones.
+REGRESSIONS = [(X, y) for X, y in SPLITS if len(y) > X.shape[1] + 1]
+SINGULAR = [(X_TEST[:200], Y_TEST[:200])]
+TRAININGS = [
+    *(judge.case(X, y, steps=steps) for X, y in SPLITS[:3] for steps in (1, 4)),
+    judge.case(*SPLITS[1]),
+]
 # The odd intercept keeps every output away from a tie between two digits.
 LINEAR_MODELS = [(np.append(4.2345, 4 * W[:, 0]), X) for W, X in INPUTS]
 
@@ -70,33 +76,9 @@ def judge_accuracy(predictions: Any, y: np.ndarray, at_least: float) -> None:
     judge.holds(accuracy >= at_least, message)
 
 
-def own_weights() -> np.ndarray:
-    return judge.array(judge.value("W_logistic"), (64, 9), "W_logistic")
-
-
-def judge_test_accuracy() -> None:
-    judge_accuracy(reference.predict_logistic(own_weights(), X_TEST / 16), Y_TEST, 0.9)
-
-
-def judge_recipe(**options: Any) -> None:
-    """Training that follows the stated descent is right, even if the student's gradient is not."""
-
-    def follows() -> None:
-        judge.holds(np.ptp(own_weights()) > 0, "The weights never moved.")
-        judge.equal(judge.call("fit_logistic", X_TRAIN / 16, Y_TRAIN), own_weights(), "the weights")
-
-    short = [judge.case(X, y, steps=3) for X, y in SPLITS]
-    after = ["log_likelihood_gradient"]
-    judge.function("fit_logistic", reference.fit_logistic, short, after=after, **options)
-    judge.any_of(judge_test_accuracy, follows)
-
-
-def judge_other_training() -> None:
-    """Separable data has no best weights, so any other descent is judged by its accuracy."""
-    X, y = relabelled(150)
-    W = judge.array(judge.call("fit_logistic", X, y), (64, 9), "the weights")
-    judge_accuracy(reference.predict_logistic(W, X), y, 0.9)
-    judge_test_accuracy()
+@cache
+def weights() -> np.ndarray:
+    return reference.fit_logistic(X_TRAIN / 16, Y_TRAIN)
 
 
 @cache
@@ -113,32 +95,17 @@ def true_frame(model: str, half: str) -> pd.DataFrame:
 
 
 def judge_linear_frames(**options: Any) -> None:
-    def true() -> None:
-        for half in HALVES:
-            judge.variable(f"df_{half}_linear", true_frame("linear", half), **options)
-
-    def follows() -> None:
-        w = judge.call("fit_linear", X_TRAIN, Y_TRAIN)
-        _judge_frames("linear", lambda X: judge.call("predict_linear", w, X))
-
-    judge.any_of(true, follows)
+    for half in HALVES:
+        judge.variable(f"df_{half}_linear", true_frame("linear", half), **options)
 
 
 def judge_logistic_frames(**options: Any) -> None:
-    W = own_weights()
-    judge.any_of(
-        lambda: _judge_frames(
-            "logistic", lambda X: reference.predict_logistic(W, X / 16), **options
-        ),
-        lambda: _judge_frames("logistic", lambda X: judge.call("predict_logistic", W, X / 16)),
-    )
-
-
-def _judge_frames(model: str, predict: Callable, **options: Any) -> None:
+    """From the student's own weights, whose small differences could tip a close prediction."""
+    W = judge.array(judge.value("W_logistic"), (64, 9), "`W_logistic`")
     for half, (X, y) in HALVES.items():
-        predictions = judge.array(predict(X), y.shape, "the predictions")
+        predictions = reference.predict_logistic(W, X / 16)
         judge.holds(np.ptp(predictions) > 0, "The model predicts the same digit for every image.")
-        judge.variable(f"df_{half}_{model}", frame(y, predictions), **options)
+        judge.variable(f"df_{half}_logistic", frame(y, predictions), **options)
 
 
 def own_frame(model: str, half: str) -> pd.DataFrame:
@@ -151,18 +118,10 @@ def own_frame(model: str, half: str) -> pd.DataFrame:
 
 def judge_confusions(model: str, **options: Any) -> None:
     """Both confusion frames must follow from the student's own predictions."""
-
-    def made_by(confusion_frame: Callable, **options: Any) -> None:
-        for half in HALVES:
-            name, df = f"conf_{half}_{model}", own_frame(model, half)
-            expected = judge.array(confusion_frame(df), (None, None), name)
-            judge.holds(np.ptp(expected, axis=0).any(), f"All the rows of {name} are equal.")
-            judge.variable(name, expected, **options)
-
-    judge.any_of(
-        lambda: made_by(reference.confusion_frame, **options),
-        lambda: made_by(judge.value("confusion_frame")),
-    )
+    for half in HALVES:
+        name, expected = f"conf_{half}_{model}", reference.confusion_frame(own_frame(model, half))
+        judge.holds(np.ptp(expected.to_numpy(), axis=0).any(), f"`{name}` has ten equal rows.")
+        judge.variable(name, expected, **options)
 
 
 def own_ranking() -> pd.DataFrame:

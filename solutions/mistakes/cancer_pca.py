@@ -18,6 +18,13 @@ TABLE = [
         code="value.lacks",
         hint="Name the thirty columns after `breast.feature_names`, and the last one `label`.",
     ),
+    Mistake(
+        "label comes first",
+        cell="table",
+        edit={'dataset["target"])': 'dataset["target"])[["label", *features]]'},
+        says="does not come last",
+        hint="Add the diagnosis after the thirty features, as the last column.",
+    ),
 ]
 
 STANDARDISE = [

@@ -36,6 +36,22 @@ BOARD = [
         "`np.random.seed` has no effect on a generator, nor a generator on `np.random.shuffle`.",
     ),
     Mistake(
+        "a seed for each row",
+        cell="board",
+        edit={"rng.permutation": "np.random.default_rng(omega + _).permutation"},
+        says="same rows",
+        hint="If each row adds its number to the seed, the next seed deals nearly the same rows. "
+        "Make one generator, and let it shuffle row after row.",
+    ),
+    Mistake(
+        "a board of floats",
+        cell="board",
+        edit={"np.arange(1, 11)": "np.arange(1.0, 11)"},
+        code="value.type",
+        hint="A walk uses the numbers as indices, so they must be integers. "
+        "`np.zeros` and `np.empty` make floats unless you give them a `dtype`.",
+    ),
+    Mistake(
         "global random state",
         cell="board",
         edit={"rng = np.random.default_rng(omega)": "np.random.seed(omega)", "rng.": "np.random."},

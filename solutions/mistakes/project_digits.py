@@ -178,6 +178,28 @@ TRAINING = [
         edit={"W = W + log": "W = log"},
         hint="A step is added to the weights so far. It does not replace them.",
     ),
+    Mistake(
+        "does not divide by N",
+        cell="training",
+        edit={" / len(y)": ""},
+        hint="The cost is a mean over the images, and your gradient is that of a sum.",
+    ),
+    Mistake(
+        "ignores steps",
+        cell="training",
+        edit={"range(steps)": "range(1000)"},
+        hint="The caller may ask for another number of steps than the default.",
+    ),
+]
+
+WEIGHTS = [
+    Mistake(
+        "trains on the test half",
+        cell="training",
+        edit={"(X_train_scaled, y_train)": "(X_test_scaled, y_test)"},
+        gives=lambda: reference.fit_logistic(X_TEST / 16, Y_TEST),
+        hint="The test half is held back for judging the model. Fit on the training half.",
+    ),
 ]
 
 PREDICT_LOGISTIC = [
@@ -269,7 +291,6 @@ HARMLESS = {
     "probabilities: logits.max → logits.min": _SHIFT,
     "probabilities: logits - logits.max(axis=1, keepdims=True)"
     " → logits + logits.max(axis=1, keepdims=True)": _SHIFT,
-    "training: np.zeros → np.ones": "Training is judged by accuracy, which this start reaches too.",
     "network: 0.5 * slope → 1.0 * slope": _ANY_NETWORK,
     "network: nn.Linear(64, 10) → nn.Linear(64, 11)": _ANY_NETWORK,
     "network: range(400) → range(401)": _ANY_NETWORK,
