@@ -18,7 +18,7 @@ SCORES = project(Z, Y1, Y2, TABLE)
 MIRRORED_SCORES = [SCORES * [across, up, 1] for across in (1, -1) for up in (1, -1)]
 
 # Dividing by n or by n - 1 changes a standardised value by 0.09%, and both are right.
-CLOSE = {"rtol": 2e-3, "atol": 1e-4}
+CLOSE: dict[str, Any] = {"rtol": 2e-3, "atol": 1e-4}
 
 
 def judge_scatter(mistakes: judge.Mistakes) -> None:

@@ -25,21 +25,27 @@ def gentle(seed: int) -> list[tuple]:
         (judge.code("lambda t, u: t - u"), 1, 1.0, 0.1),
         (oscillator(1), 2, 2.0, 0.125),
         (judge.code("lambda t, u: np.cos(t) - u[::-1]"), 3, 1.5, 0.25),
+        # The last step stops short of t_end, and then goes beyond it.
+        (judge.code("lambda t, u: t - u"), 2, 1.0, 0.3),
+        (judge.code("lambda t, u: t - u"), 2, 1.0, 0.35),
     ]
     return [(f, rng.uniform(-2, 2, d).round(2), t_end, h) for f, d, t_end, h in problems]
 
 
 # Through the first jump, at a step so small that every implicit equation has a single root.
 STIFF = [(oscillator(1000), START, 0.25, 0.0005)]
+# Which root is found depends on the guess. Where there is none, the search ends near 2.
+THREE_ROOTS = [(judge.code("lambda t, u: 4 * u - u**3"), np.array([1.8]), 1.0, 1.0)]
+NO_ROOT = [(judge.code("lambda t, u: u * u + 1"), np.array([5.0]), 0.25, 0.25)]
 TOO_LARGE = [(oscillator(1000), START, 10.0, 0.5), (oscillator(1000), START, 0.5, 0.01)]
 
 
-def stays_finite(scheme: Callable, f: Callable, u0: np.ndarray, t_end: float, h: float) -> bool:
-    """np.isfinite(path).all()"""
+def ends_finite(scheme: Callable, f: Callable, u0: np.ndarray, t_end: float, h: float) -> bool:
+    """np.isfinite(path[-1]).all()"""
     with np.errstate(all="ignore"):
         path = scheme(f, u0, t_end, h)
     template = np.zeros((round(t_end / h) + 1, len(u0)))
-    return bool(np.isfinite(judge.like(path, template, "the path")).all())
+    return bool(np.isfinite(judge.like(path, template, "the path")[-1]).all())
 
 
 # Stands in for a scheme, so that later questions do not depend on earlier ones.
@@ -63,8 +69,24 @@ def wave_lines(named: bool = False) -> list:
 FRAGILE = judge.code(
     "lambda h: np.array([[1, 0], [2, 5], [{0.5: np.nan, 0.25: np.inf}.get(h, 10 * h), 7]])"
 )
-ASSESSED = [(FRAGILE, [0.1, 0.02], 0.75), (FRAGILE, [0.5, 0.25, 0.125], -2.0)]
+# The last y is finite, but the last z is not at h = 0.5, nor an earlier y at h = 0.25.
+SPOTTED = judge.code(
+    "lambda h: np.array([[1, 0], [{0.25: -np.inf}.get(h, 2), 5], [h, {0.5: np.nan}.get(h, 1e200)]])"
+)
+ASSESSED = [
+    (FRAGILE, [0.1, 0.02], 0.75),
+    (FRAGILE, [0.5, 0.25, 0.125], -2.0),
+    (SPOTTED, [0.125, 0.5, 0.25], 1.0),
+]
 TIMED = (napping_solver(2, 2), [0.5, 0.1], 0.0)
+COUNTING = judge.code("(lambda calls: lambda h: np.full((2, 2), next(calls)))(iter(range(1, 99)))")
+
+
+def judge_one_call_a_step(mistakes: judge.Mistakes) -> None:
+    """The solver's paths end on the number of calls so far."""
+    table = judge.call("assess_scheme", COUNTING, [0.5, 0.1], 0.0)
+    calls = judge.array(table.get("error"), (2,), "The column 'error'")
+    judge.holds(calls.max() <= 2, "`solve` is called more than once for a step.", mistakes=mistakes)
 
 
 def paths() -> list[tuple]:
@@ -76,6 +98,7 @@ def paths() -> list[tuple]:
 OSCILLATORS = [
     (2.0, np.array([0.5, -1.5]), 0.3, 0.1),
     (1.0, np.array([-2.0, 0.25]), 4.0, 0.05),
+    (0.5, np.array([1.5, 0.5]), 1.0, 0.3),
     (1000.0, START, 0.3, 0.0001),
 ]
 NEWTON = [*OSCILLATORS, (1000.0, START, 0.3, 0.0005)]

@@ -18,18 +18,18 @@ def market(alpha: float, n: int, d: int) -> tuple[float, np.ndarray, np.ndarray]
     return alpha, rng.normal(size=(n, d)).round(2), rng.normal(0, 0.5, size=d).round(2)
 
 
-MARKETS = [market(0.6, 3, 2), market(0.9, 4, 4), market(0.75, 2, 7), market(0.55, 40, 5)]
+MARKETS = [
+    market(0.6, 3, 2),
+    market(0.9, 4, 4),
+    market(0.75, 2, 7),
+    market(0.55, 40, 5),
+    market(0.8, 1, 3),
+    market(0.7, 5, 1),
+    (0.65, np.array([[1.5, -0.5, 1.5, 0.0], [2.0, 1.0, 2.5, 3.0]]), np.full(4, 0.5)),  # Ties.
+]
 POSITIONS = [(alpha, z) for alpha, x, _ in MARKETS for z in x[:2]]
 RACE = market(0.75, 2000, 10)
 WIDE_RACE = market(0.75, 6, 3000)  # So wide that sorting wins by far on any processor.
-
-
-def judge_objective_from_own_loss() -> None:
-    """Row by row, because the student's loss need not accept a stack of vectors."""
-    for alpha, x, m in MARKETS:
-        losses = judge.array([judge.call("loss", alpha, z) for z in x - m], (len(x),), "the losses")
-        judge.holds(np.ptp(losses) > 0, "The loss is the same in every scenario.")
-        judge.equal(judge.call("risk_objective", alpha, x, m), losses.mean(), "the objective")
 
 
 def objective_and_gradient(alpha: float, x: np.ndarray, m: np.ndarray) -> tuple:
@@ -40,7 +40,7 @@ def objective_and_gradient(alpha: float, x: np.ndarray, m: np.ndarray) -> tuple:
 BOWL = judge.code("lambda alpha, x, m: 3 * alpha * len(m) * (m - np.mean(x, axis=0))")
 DESCENTS = [
     judge.case(BOWL, alpha, x, **limits)
-    for limits in ({}, {"max_iter": 3}, {"tol": 0.5}, {"tol": 0.1}, {"tol": 100.0})
+    for limits in ({}, {"max_iter": 0}, {"max_iter": 3}, {"tol": 0.5}, {"tol": 0.1}, {"tol": 100.0})
     for alpha, x, _ in MARKETS
 ]
 STOCHASTIC_DESCENTS = [
@@ -55,16 +55,10 @@ def allocations(tol: float = 1e-4) -> dict[int, np.ndarray]:
     return {d: descend(x) for d, x in SCENARIOS.items()}
 
 
-def own_allocations() -> dict[int, np.ndarray]:
-    """What the student's own descent and gradient give, unless that is trivial."""
-    gradient, found = judge.value("risk_gradient"), {}
-    for d, x in SCENARIOS.items():
-        m = judge.call("gradient_descent", gradient, ALPHA, x)
-        found[d] = judge.array(m, (d,), "the allocation")
-        judge.holds(np.ptp(found[d]) > 0, "Every institution gets the same amount.")
-    return found
-
-
 COLUMN_MEANS = judge.code("lambda x: np.mean(x, axis=0)")
-STUDIES = [(COLUMN_MEANS, 2, [5], [1, 2, 3]), (COLUMN_MEANS, 4, [10, 40], [7, 8, 9, 11, 12])]
-TIMED = (napping_solver(2), 2, [5], [1, 2, 3, 4])
+STUDIES = [
+    (COLUMN_MEANS, 2, [5], [1, 2, 3]),
+    (COLUMN_MEANS, 4, [10, 40], [7, 8, 9, 11, 12]),
+    (COLUMN_MEANS, 3, [30, 6, 12], [5, 0, 4]),
+]
+TIMED = (napping_solver(2), 2, [5, 6], [1, 2, 3])

@@ -91,6 +91,12 @@ IMPLICIT = [
         edit={"(k + 1) * h": "k * h"},
         hint="The implicit scheme uses the time at which the step ends.",
     ),
+    Mistake(
+        "guesses zero",
+        cell="implicit",
+        edit={"residual, path[k],": "residual, 0 * path[k],"},
+        hint="The equation can have several roots. Start the search from the state you are at.",
+    ),
 ]
 
 RESIDUALS = [
@@ -114,6 +120,19 @@ ASSESS = [
         cell="assess",
         edit={"np.isfinite(path).all()": "not np.isnan(path).any()"},
         hint="A path that has reached inf has blown up too, although inf is not nan.",
+    ),
+    Mistake(
+        "looks only at the last y",
+        cell="assess",
+        edit={"np.isfinite(path).all()": "np.isfinite(path[-1, 0])"},
+        hint="A path is finite only if all of its entries are, in both columns.",
+    ),
+    Mistake(
+        "solves twice",
+        cell="assess",
+        edit={"path[-1, 0] - y_end": "solve(h)[-1, 0] - y_end"},
+        says="more than once",
+        hint="Solving is the slow part. Keep the path from the call that you timed.",
     ),
     Mistake(
         "reports a signed error",
