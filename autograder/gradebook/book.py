@@ -72,6 +72,11 @@ class Gradebook:
     def masters(self, name: str) -> list[Master]:
         return self._clerk.present(name).masters
 
+    def fault(self, name: str) -> str:
+        """Why the assignment's notebooks cannot be read, if they cannot."""
+        present = self._clerk.present(name)
+        return "" if present.masters else present.fault
+
     def desks(self, name: str) -> list[Desk]:
         """One for each graded cell, in the order of the pages."""
         return [Desk(self._clerk, name, m, slot) for m in self.masters(name) for slot in m.graded]

@@ -1,5 +1,6 @@
 """A graded notebook for its marker: one answer with what it is about, or the whole."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
@@ -18,6 +19,9 @@ from autograder.reports import markup
 from autograder.reports.cells import Cells, linked_pictures
 
 Kind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
+# These have no place in one line.
+_PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)?")
+_ENVIRONMENT = re.compile(r"\\begin\{(align|equation|gather).*?(\\end\{\1[^}]*\}|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -152,7 +156,8 @@ def opening_words(course: Course, desk: Desk, student: str) -> Markup:
         cells = GradedNotebook(course, desk.assignment, desk.master, student).answer_to(desk.slot)
     except UserError:
         return Markup()
-    text = shorten(" ".join(cell["source"][:1000] for cell in cells), 160, placeholder=" …")
+    text = _PICTURE.sub("(picture)", " ".join(cell["source"][:1000] for cell in cells))
+    text = shorten(_ENVIRONMENT.sub("…", text), 160, placeholder=" …")
     if text.count("$") % 2:  # Half a formula would show as TeX.
         text = text.rpartition("$")[0].rstrip("$") + " …"
     is_code = any(cell["cell_type"] == "code" for cell in cells[:1])

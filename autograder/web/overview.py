@@ -22,5 +22,6 @@ def home() -> str:
         course=book.course.id or book.course.root.name,
         tables={name: tables[name] for name in sorted(tables, key=lambda name: not waiting[name])},
         masters={name: book.masters(name) for name in tables},
+        faults={name: book.fault(name) for name in tables},
         waiting=waiting,
     )

@@ -267,5 +267,5 @@ def test_every_page_is_accessible_and_fits(office, server, visit, tmp_path, widt
             faults += [(name, scheme, each["id"], each["nodes"][0]["html"]) for each in found]
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
         shown = page.inner_text("body")
-        assert not any(raw in shown for raw in ("\\bar", "\\sum", "_test")), name
+        assert not any(raw in shown for raw in ("\\bar", "\\sum", "_test", "attachment:")), name
     assert not faults

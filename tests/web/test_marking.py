@@ -7,7 +7,7 @@ import pytest
 from tests.reports.reading import feedback_for, rows, words
 from tests.support.courses import RIGHT, WRONG_SQUARES, answer, cell, graded_test
 from tests.support.office import Office
-from tests.web.classes import NOTE, TESTS, author_of, cells, essay_scores, graded, numbered
+from tests.web.classes import NOTE, SCHEME, TESTS, author_of, cells, essay_scores, graded, numbered
 
 QUESTION = "Why prefer the median"
 
@@ -165,3 +165,21 @@ def test_the_queue_shows_real_files_and_lets_staff_choose_or_settle(office, sign
     assert office.totals() == {"chooses": 5, "settles": 7}
     assert "No submission needs a look" in marker.open("/attention").text()
     assert (office.root / "submitted/chooses/ps1/one.ipynb").exists()
+
+
+def test_the_pages_say_what_has_become_of_the_source(office, sign_in):
+    graded(office, **numbered(1))
+    lead = sign_in("lead", "instructor").press("Mark").save(1)
+    office.write_source(cells(SCHEME.replace("1 point: Gives", "2 points: Gives")))
+    lead.open().follow(QUESTION).follow("Fill the rubric from it").press("Save the rubric")
+    assert "+2" in rows(lead.page.select_one("#agreement"))[2] and "has changed" not in lead.text()
+    assert list(essay_scores(office).values()) == [4]
+    office.write({"source/ps1/ps1.ipynb": "{"})
+    assert "ps1.ipynb is not a notebook" in lead.open().text()
+
+
+def test_a_bold_question_number_serves_as_a_title(office, sign_in):
+    *first, _, essay = cells()
+    office.revise([*first, cell("markdown", "**Question 18:** Why the median?"), essay])
+    graded(office, **numbered(1))
+    assert sign_in("first").press("Mark").text("h1") == "Question 18"
