@@ -24,6 +24,7 @@ class Baseline:
     refused: tuple[str, ...] = ()  # What the confinement kept from the instructor's code too.
     outputs: tuple[str, ...] = ()  # Files beside the source that the model answer makes.
     notes: tuple[str, ...] = ()  # For the instructor, once.
+    shares_openings: bool = False  # The model passes when its first cells run once for all.
 
     def normal(self, notebook: str, test: str) -> Normal:
         return self.tests.get(notebook, {}).get(test, Normal())

@@ -24,6 +24,7 @@ from autograder.course import Course
 from autograder.course.assignments import load_assignment
 from autograder.course.folders import CONFIG_FILE
 from autograder.files import write_files
+from benchmarks.outputs import saved_outputs, with_outputs
 from benchmarks.tables import Unmeasured
 
 REPOSITORY = Path(__file__).parents[1]
@@ -97,8 +98,12 @@ class Classroom:
     def hand_in(
         self, assignment: Assignment, mistakes: Sequence[Mistake], numbers: Iterable[int]
     ) -> Self:
-        """Add students, whose every answer differs. Those with an even number make mistakes."""
+        """Add students, whose every answer differs. Those with an even number make mistakes.
+
+        Each hands in the whole released folder, as `nbgrader submit` does, with saved outputs.
+        """
         model = samples.model_answers(assignment)
+        saved = saved_outputs(assignment, self.root.parent)
         for number in numbers:
             answers = dict(model)
             made = 0 if number % 2 else min(len(mistakes), 1 + number % 3)
@@ -106,8 +111,10 @@ class Classroom:
                 answers[mistake.cell] = mistake.apply(model[mistake.cell])
             own = {cell: _personal(source, number) for cell, source in answers.items()}
             folder = self.root / "submitted" / f"sample{number:05}" / assignment.name
-            folder.mkdir(parents=True)
-            write_files(folder, samples.filled_in(assignment, own))
+            released = self.root / "release" / assignment.name
+            notebooks = shutil.ignore_patterns("*.ipynb")
+            shutil.copytree(released, folder, ignore=notebooks, copy_function=os.link)
+            write_files(folder, with_outputs(samples.filled_in(assignment, own), saved))
         return self
 
     def notebooks(self, step: str) -> list[Path]:

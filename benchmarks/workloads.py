@@ -1,10 +1,13 @@
-"""Three plain nbgrader courses, of the kind that an instructor may already have."""
+"""Plain nbgrader courses, of the kind that an instructor may already have."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent, indent
 
 import nbformat
+import numpy as np
+import pandas as pd
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.checks.mistakes import Mistake
@@ -43,6 +46,7 @@ class Workload:
     setup: str
     questions: list[Question]
     written: str = ""  # The model answer to a last question, for a marker.
+    write_data: Callable[[Path], None] = lambda folder: None
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -61,6 +65,7 @@ class Workload:
         (source := room.root / "source" / NAME).mkdir(parents=True)
         notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, source / f"{NAME}.ipynb")
+        self.write_data(source)
         room.run("autograder", "release")
         return room
 
@@ -242,4 +247,59 @@ NUMBA = Workload(
     ],
 )
 
-WORKLOADS = {"numpy": NUMPY, "pandas": PANDAS, "numba": NUMBA}
+
+def _write_trips(folder: Path) -> None:
+    rng, count = np.random.default_rng(0), 260_000
+    trips = {
+        "start": pd.Timestamp("2024") + pd.to_timedelta(rng.integers(0, 365 * 86400, count), "s"),
+        "station": rng.choice([f"Station {number}" for number in range(400)], count),
+        "minutes": rng.gamma(2, 9, count).round(1),
+        "member": rng.random(count) < 0.7,
+        "fare": rng.uniform(1, 9, count).round(2),
+    }
+    pd.DataFrame(trips).to_csv(folder / "trips.csv", index=False)
+
+
+TABLE = Workload(
+    "a setup cell that loads a 12 MB table",
+    """
+    import numpy as np
+    import pandas as pd
+
+    trips = pd.read_csv("trips.csv", parse_dates=["start"])
+    trips.head()
+    """,
+    [
+        Question(
+            "mean_minutes(trips)",
+            "return trips.groupby('member')['minutes'].mean()",
+            "assert len(mean_minutes(trips.head(50))) == 2",
+            "assert np.isclose(mean_minutes(trips)[True], trips.minutes[trips.member].mean())",
+            (".mean()", ".median()"),
+        ),
+        Question(
+            "long_trips(trips, minutes)",
+            "return trips[trips['minutes'] > minutes]",
+            "assert long_trips(trips.head(50), 1000).empty",
+            "assert long_trips(trips, 60).minutes.min() > 60",
+            (" > ", " >= "),
+        ),
+        Question(
+            "takings(trips)",
+            "return trips.loc[~trips['member'], 'fare'].sum()",
+            "assert takings(trips.head(50)) > 0",
+            "assert np.isclose(takings(trips), (trips.fare * (1 - trips.member)).sum())",
+            ("~", ""),
+        ),
+        Question(
+            "busiest_hour(trips)",
+            "return trips['start'].dt.hour.value_counts().idxmax()",
+            "assert 0 <= busiest_hour(trips.head(50)) < 24",
+            "assert busiest_hour(trips) == np.bincount(trips.start.dt.hour).argmax()",
+            ("idxmax", "idxmin"),
+        ),
+    ],
+    write_data=_write_trips,
+)
+
+WORKLOADS = {"numpy": NUMPY, "pandas": PANDAS, "numba": NUMBA, "table": TABLE}

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.errors import UserError
-from autograder.grading.execution import Execution, Transcript
+from autograder.grading.execution import Execution, Transcript, opening_steps
 from autograder.grading.vigilance import Vigilance
 from autograder.intake.work import Statement
 from autograder.model import Files
 from autograder.notebooks import Master
 from autograder.sandbox.host.kernels import Kernel, find_kernel
 from autograder.sandbox.host.launcher import Launcher
+from autograder.sandbox.host.openings import Openings
 from autograder.sandbox.host.process import prove_closed
 from autograder.sandbox.host.supervisor import Budget
 from autograder.sandbox.host.workspace import Workspace
@@ -33,11 +34,15 @@ class Bench:
         self.budget = Budget()  # Of the submission in hand.
         self._chosen: dict[str, Launcher] = {}  # For this assignment, by the kernel's name.
         self._proven: set[Launcher] = set()
+        self._openings = Openings()
 
     def load(self, assignment: Assignment) -> None:
         if assignment.edition == self._edition:
             return
         self._edition, self._chosen, self._proven = assignment.edition, {}, set()
+        self._openings = Openings()
+        for launcher in self._launchers.values():
+            launcher.dismiss()
         for master in assignment.masters:
             with suppress(UserError):  # It is raised again by a run, which can report it.
                 self._launcher(assignment, master)
@@ -64,7 +69,11 @@ class Bench:
         own += [
             files[n].decode(errors="replace") for n in files.keys() - given if n.endswith(".py")
         ]
-        with closing(Workspace(launcher, assignment, files, self.budget)) as workspace:
+        opened = None
+        if assignment.baseline.shares_openings:
+            steps = opening_steps(master, statements, assignment.corrects)
+            opened = self._openings.shared(launcher, assignment, files, steps)
+        with closing(Workspace(launcher, assignment, files, self.budget, opened)) as workspace:
             hidden = None
             if master.judged:
                 from autograder.grading.hidden_tests import HiddenTests

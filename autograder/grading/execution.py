@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from autograder.assignment import Assignment
@@ -47,6 +48,21 @@ class Transcript:
     unseeded: set[str] = field(default_factory=set)  # Libraries. Only the model's are believed.
     gave_up: bool = False
     killed: bool = False
+
+
+def opening_steps(master: Master, statements: list[Statement], corrects: bool) -> list[Step]:
+    """What an `Execution` runs first, if that is all the cells before the first question."""
+    code = (slot for slot in master.slots if slot.kind == "code" and not slot.skipped)
+    given = list(takewhile(lambda slot: slot.role in ("free", "locked"), code))
+    first = (each for each in statements if each.cell.runs or each.cell.role == "test")
+    found = [(s.cell.slot, s.source, s.cell.own, s.flush) for s in islice(first, len(given))]
+    if found != [(slot, slot.source, False, True) for slot in given]:
+        return []
+    steps, corrections = [], Corrections(master)
+    for slot in given:
+        cues = corrections.after(slot, {}) if corrects else ()
+        steps += [Step(slot.source, own=False), *(Step(cue.code, own=False) for cue in cues)]
+    return steps
 
 
 class Execution:

@@ -19,8 +19,12 @@ _THE_MACHINES = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "Sto
 
 
 def model_run(bench: Bench, assignment: Assignment) -> Baseline:
-    assignment = replace(assignment, baseline=Baseline(), draw=False, stop_early=False)
-    sittings = _run(bench, assignment)
+    assignment = replace(assignment, draw=False, stop_early=False)
+    for shares_openings in (True, False):  # Unless all goes well, the sharing may be to blame.
+        assignment = replace(assignment, baseline=Baseline(shares_openings=shares_openings))
+        sittings = _run(bench, assignment)
+        if all(map(_passes, sittings.values())):
+            break
     written = {name for sitting in sittings.values() for name in sitting.written}
     outputs = written & assignment.files.keys() - assignment.editable
     if outputs := {name for name in outputs if _is_made(name, bench, assignment, sittings)}:
@@ -48,6 +52,7 @@ def model_run(bench: Bench, assignment: Assignment) -> Baseline:
         refused=refused,
         outputs=tuple(sorted(outputs)),
         notes=tuple(filter(None, notes)),
+        shares_openings=shares_openings,
     )
     if any(map(assignment.gives_second_chance, assignment.masters)):
         for master, test in _needing_own_answer(bench, assignment.with_baseline(baseline)):
@@ -67,6 +72,11 @@ def _run(bench: Bench, assignment: Assignment, blank: bool = False) -> dict[Mast
         sittings[master] = bench.run(assignment, master, work.statements, files, gather=True)
         files = sittings[master].files
     return sittings
+
+
+def _passes(sitting: Sitting) -> bool:
+    attempts = sitting.transcript.attempts.items()
+    return all(slot.skipped or attempt.mark.status == "passed" for slot, attempt in attempts)
 
 
 def _needing_own_answer(bench: Bench, assignment: Assignment) -> Iterator[tuple[Master, Slot]]:

@@ -33,6 +33,11 @@ class Scratch:
         return self.root / ".printed"
 
     @property
+    def records(self) -> set[Path]:
+        """The files that the sandbox itself keeps."""
+        return {self.bookmark, Path(f"{self.printed}1"), Path(f"{self.printed}2")}
+
+    @property
     def tmp(self) -> Path:
         return self.root / "tmp"
 

@@ -4,7 +4,8 @@ import builtins
 import os
 import socket
 import sys
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -17,41 +18,74 @@ from autograder.sandbox.guest.relay import Relay
 from autograder.sandbox.guest.runner import CellRunner
 from autograder.sandbox.guest.shell import outputs
 from autograder.sandbox.guest.witness import witness
+from autograder.sandbox.levels import SCOPES_SIGNALS
 from autograder.sandbox.scratch import Bookmark, Scratch
 from autograder.sandbox.step import Step
 from autograder.wire import messages
 
 
-def serve(channel: socket.socket, runner: CellRunner, relay: Relay, order: Json) -> None:
-    scratch = Scratch(Path(order["scratch"]))
-    os.chdir(scratch.work)
-    for descriptor in (1, 2):
-        written = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
-        os.dup2(written, descriptor)
-    confinement.limit_resources(order["memory_bytes"], order["file_bytes"])
-    if order["command"]:
-        from autograder.sandbox.guest.bridge import Bridge
+class Child:
+    """One that has run only the instructor's opening cells may stay, to be forked in its turn."""
 
-        answer = Bridge(scratch, order).answer
-    else:
-        _move_in(scratch, order, runner.shell.user_ns, relay)
-        answer = _Server(runner, Bookmark(scratch), order["draw"], order["checks"]).answer
+    def __init__(self, runner: CellRunner) -> None:
+        self.runner = runner
+        self._folder = ""  # Where the opening cells left off, once they have run.
+        self._stderr = sys.stderr
+
+    def serve(self, channel: socket.socket, relay: Relay, order: Json) -> bool:
+        """Returns whether it is to stay."""
+        scratch = Scratch(Path(order["scratch"]))
+        os.chdir(self._folder or scratch.work)
+        for descriptor in (1, 2):
+            file = os.open(f"{scratch.printed}{descriptor}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
+            os.dup2(file, descriptor)
+            os.close(file)
+        confinement.limit_resources(order["memory_bytes"], order["file_bytes"])
+        if order["command"]:
+            from autograder.sandbox.guest.bridge import Bridge
+
+            return _converse(channel, Bridge(scratch, order).answer, order)
+        self._shut_in(scratch, relay, order)
+        with closing(Bookmark(scratch)) as bookmark:
+            server = _Server(self.runner, bookmark, self._stderr, order)
+            if stays := _converse(channel, server.answer, order):
+                self._folder, self._stderr = str(Path.cwd()), server.stderr
+                self.runner.close_loop()
+                habitat.keep_draws_across_forks()
+        return stays
+
+    def _shut_in(self, scratch: Scratch, relay: Relay, order: Json) -> None:
+        if order["confined"] and order["may_stay"]:
+            confinement.confine_a_parent(scratch.root.parent, order["readable"])
+        elif order["confined"]:
+            confinement.confine(scratch.root, order["readable"])
+            if confinement.level() < SCOPES_SIGNALS:
+                relay.take_over_kill()
+        if not self._folder:
+            _move_in(scratch, order, self.runner.shell.user_ns)
+            self._stderr = sys.stderr
+
+
+def _converse(channel: socket.socket, answer: Callable[[Json], bytes], order: Json) -> bool:
     channel.sendall(_probe(order["closed"]))
     witness.take()
-    requests = channel.makefile("rb")
     pid = os.getpid()
-    while request := messages.read(requests):
-        reply = _probe(request["paths"]) if request["op"] == "probe" else answer(request)
-        if os.getpid() != pid:  # A cell forked; only the original may speak.
-            return
-        channel.sendall(reply)
+    with channel.makefile("rb") as requests:
+        while request := messages.read(requests):
+            if request["op"] == "stay":
+                return True
+            reply = _probe(request["paths"]) if request["op"] == "probe" else answer(request)
+            if os.getpid() != pid:  # A cell forked; only the original may speak.
+                break
+            channel.sendall(reply)
+    return False
 
 
 def _probe(paths: list[str]) -> bytes:
     return messages.frame({"exposed": confinement.first_readable(paths)})
 
 
-def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any], relay: Relay) -> None:
+def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any]) -> None:
     authorship.move_in(namespace, str(scratch.work), order["given"])
     outputs.text_limit = order["output_bytes"]
     outputs.clear()
@@ -59,9 +93,8 @@ def _move_in(scratch: Scratch, order: Json, namespace: dict[str, Any], relay: Re
     builtins.input = _no_input
     habitat.seed_everything()
     if order["confined"]:
-        confinement.confine(scratch.root, order["readable"])
         habitat.adapt_to_confinement()
-        stopgaps.install(confinement.level(), relay)
+        stopgaps.install(confinement.level())
         paths.redirect(str(scratch.tmp))
         namespace["open"] = open  # IPython keeps a wrapper of the original there.
     _find_modules_here(order["shadowed"], order["readable"])  # Last, so that we import none.
@@ -82,11 +115,11 @@ def _no_input(prompt: object = "") -> str:
 
 
 class _Server:
-    def __init__(self, runner: CellRunner, bookmark: Bookmark, draw: bool, checks: bool) -> None:
-        self.runner, self.bookmark, self.checks = runner, bookmark, checks
+    def __init__(self, runner: CellRunner, bookmark: Bookmark, stderr: Any, order: Json) -> None:
+        self.runner, self.bookmark, self.checks = runner, bookmark, order["checks"]
         self.agent: Any = None
-        self.stderr = sys.stderr  # The instructor's.
-        if not draw:
+        self.stderr = stderr  # The instructor's.
+        if not order["draw"]:
             runner.shell.display_formatter.active_types = ["text/plain"]
 
     def answer(self, request: Json) -> bytes:

@@ -66,12 +66,25 @@ def prepare() -> None:
 
 def confine(scratch: Path, readable: list[str], unix_sockets: bool = False) -> None:
     """From here on, this process and its children can change nothing outside `scratch`."""
-    from autograder.sandbox.guest import landlock, system_calls
+    from autograder.sandbox.guest import system_calls
 
-    more = [path for path in map(Path, ["/proc/self", *readable]) if path.exists()]
-    landlock.restrict([*_always_readable(), *more], scratch)
-    _drop_capabilities()
+    _keep_to(scratch, ["/proc/self", *readable])
     system_calls.restrict(level(), unix_sockets)
+
+
+def confine_a_parent(above_scratch: Path, readable: list[str]) -> None:
+    """For the instructor's code alone. It leaves room for children, which `confine` themselves."""
+    from autograder.sandbox.guest import system_calls
+
+    _keep_to(above_scratch, ["/proc", *readable])
+    system_calls.restrict_a_parent(level())
+
+
+def _keep_to(writable: Path, readable: list[str]) -> None:
+    from autograder.sandbox.guest import landlock
+
+    landlock.restrict([*_always_readable(), *filter(Path.exists, map(Path, readable))], writable)
+    _drop_capabilities()
 
 
 def forbid_connecting() -> None:

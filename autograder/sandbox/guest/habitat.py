@@ -7,6 +7,7 @@ import multiprocessing.context
 import multiprocessing.heap
 import os
 import random
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -66,6 +67,19 @@ def _seed_or_own_up(seed: Callable[[Any], object], module: Any) -> None:
         seed(module)
     except Exception:  # It must not fail the import.
         unseeded.append(module.__name__)
+
+
+def keep_draws_across_forks() -> None:
+    """Python and numba would give the next child fresh, unrepeatable numbers."""
+    state, parent = random.getstate(), os.getpid()
+
+    def restore() -> None:
+        if os.getppid() == parent:  # A student's own workers must differ, as they would at home.
+            random.setstate(state)
+            if numba := sys.modules.get("numba"):
+                _seed_or_own_up(_SEEDERS["numba"], numba)
+
+    os.register_at_fork(after_in_child=restore)
 
 
 def _seed_numpy(numpy_random: Any) -> None:

@@ -1,6 +1,7 @@
 """The warm parent: a process that has loaded libraries, has read nothing else, and forks sandboxes.
 
 It has one sandbox at a time. When the judge goes, for whatever reason, it clears up and exits.
+A sandbox that has run the instructor's opening cells may stay on, as a parent of the same kind.
 """
 
 import ctypes
@@ -17,7 +18,8 @@ import psutil
 
 from autograder.files import remove_tree
 from autograder.model import Json
-from autograder.sandbox.guest import child, confinement, pictures, warmup
+from autograder.sandbox.guest import confinement, pictures, warmup
+from autograder.sandbox.guest.child import Child
 from autograder.sandbox.guest.relay import Relay
 from autograder.sandbox.guest.runner import CellRunner
 from autograder.sandbox.guest.shell import Shell
@@ -31,10 +33,22 @@ class Parent:
         self.control = control
         pictures.install()
         self.runner = CellRunner(Shell.start())
+        self.child = Child(self.runner)
         self.sandbox: int | None = None
+        self.staying: list[int] = []
         self.relay = Relay()
 
     def serve(self) -> None:
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
+        try:
+            with suppress(ConnectionError):
+                self._obey()
+        finally:
+            self.end({})
+            self.outlive({})
+
+    def _obey(self) -> None:
         while True:
             self._relay_until_ordered()
             header, descriptors, *_ = socket.recv_fds(self.control, messages.HEADER.size, 1)
@@ -68,13 +82,31 @@ class Parent:
                 try:
                     os.setpgid(0, 0)
                     self.control.close()
-                    child.serve(channel, self.runner, self.relay, order)
+                    if self.child.serve(channel, self.relay, order):
+                        self._stay(channel)
                 finally:
                     os._exit(0)
         self.sandbox = pid
         with suppress(OSError):
             os.setpgid(pid, pid)
         return {"pid": pid}
+
+    def _stay(self, channel: socket.socket) -> None:
+        self.control, self.sandbox, self.staying = channel, None, []
+        gc.freeze()
+        channel.sendall(messages.frame({}))
+        self.serve()
+
+    def let_stay(self, order: Json) -> Json:
+        self.staying += [self.sandbox] if self.sandbox else []
+        self.sandbox = None
+        return {}
+
+    def outlive(self, order: Json) -> Json:
+        """Wait for those that stayed. Each exits once the judge has hung up on it."""
+        while self.staying:
+            os.waitpid(self.staying.pop(), 0)
+        return {}
 
     def end(self, order: Json) -> Json:
         """End the sandbox with all that it started, and say which signal it had died of."""
@@ -91,15 +123,11 @@ class Parent:
 
 
 def main(descriptor: int, folder: Path) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     python = confinement.python_folders()
     sys.path[:] = [p for p in sys.path if any(map(Path(p).resolve().is_relative_to, python))]
     parent = Parent(socket.socket(fileno=descriptor))
     try:
-        with suppress(ConnectionError):
-            parent.serve()
+        parent.serve()
     finally:
-        parent.end({})
         remove_tree(folder)
         os._exit(0)

@@ -34,6 +34,11 @@ class CellRunner:
         asyncio.set_event_loop(loop := asyncio.new_event_loop())
         return loop
 
+    def close_loop(self) -> None:
+        """Before a fork, since children would share its sockets. The next cell opens another."""
+        self._loop.close()
+        del self._loop
+
     def exercise(self, source: str) -> None:
         """Run code of our own before the fork, and leave no trace of it in the notebook."""
         names: dict[str, Any] = {}

@@ -9,13 +9,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from autograder.sandbox.guest.relay import Relay
-from autograder.sandbox.levels import GUARDS_TRUNCATION, MOVES_ACROSS_FOLDERS, SCOPES_SIGNALS
+from autograder.sandbox.levels import GUARDS_TRUNCATION, MOVES_ACROSS_FOLDERS
 
 
-def install(level: int, relay: Relay) -> None:
-    if level < SCOPES_SIGNALS:
-        relay.take_over_kill()
+def install(level: int) -> None:
     if level < GUARDS_TRUNCATION:
         os.truncate = _truncate_once_open
     if level < MOVES_ACROSS_FOLDERS:

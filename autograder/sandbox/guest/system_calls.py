@@ -20,7 +20,7 @@ _REFUSED = """io_uring_setup memfd_create shmget shmat shmctl msgget msgsnd msgr
 # A sandbox that was given one core must stay on it.
 # These report success and do nothing, so that `shutil.copy`, ZeroMQ and the like still work.
 _IGNORED = """chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat
-    setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr setsid setpgid flock
+    setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr setsid flock
     sched_setscheduler sched_setparam sched_setaffinity"""
 # fchmodat2, setxattrat, removexattrat and file_setattr, which libseccomp may not know by name.
 _IGNORED_BY_NUMBER = [452, 463, 466, 469]
@@ -50,6 +50,11 @@ def restrict(level: int, unix_sockets: bool) -> None:
         calls.load()
 
 
+def restrict_a_parent(level: int) -> None:
+    """It may still give its children process groups, and signal them."""
+    _load(compiled(level, False, ignored=_IGNORED))
+
+
 def forbid_connecting() -> None:
     """For every thread of a process that may make Unix sockets."""
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -59,12 +64,12 @@ def forbid_connecting() -> None:
 
 
 @cache
-def compiled(level: int, unix_sockets: bool) -> bytes:
+def compiled(level: int, unix_sockets: bool, ignored: str = f"{_IGNORED} setpgid") -> bytes:
     """The part that is the same for all sandboxes."""
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
     for name in _REFUSED.split():
         calls.add_rule(_REFUSE, name)
-    for call in [*_IGNORED.split(), *_IGNORED_BY_NUMBER]:
+    for call in [*ignored.split(), *_IGNORED_BY_NUMBER]:
         calls.add_rule(seccomp.ERRNO(0), call)
     for name in _ON_ITSELF_ONLY.split():
         calls.add_rule(_REFUSE, name, seccomp.Arg(0, seccomp.NE, 0))

@@ -34,20 +34,55 @@ _ENTRY = Path(__file__).parents[1] / "guest" / "entry.py"
 _LENT = ("msgpack", "wrapt", "py_landlock", "pyseccomp")  # Each works without compiled code.
 
 
-class Launcher:
+class Forker:
+    """The judge's end of a process that forks sandboxes, one at a time."""
+
+    def __init__(self, control: socket.socket, kernel: Kernel) -> None:
+        control.setblocking(True)
+        self._control, self._replies, self.kernel = control, control.makefile("rb"), kernel
+
+    def fork(self, order: Json) -> tuple[int, socket.socket]:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(
+                self._control, [messages.frame(order | {"op": "fork"})], [theirs.fileno()]
+            )
+        return self._reply()["pid"], ours
+
+    def end(self) -> int:
+        """End the sandbox and all its processes. Returns its exit status."""
+        return int(self._order("end")["status"])
+
+    def close(self) -> None:
+        self._control.shutdown(socket.SHUT_RDWR)
+
+    def _order(self, operation: str) -> Json:
+        self._control.sendall(messages.frame({"op": operation}))
+        return self._reply()
+
+    def _reply(self) -> Json:
+        if (reply := messages.read(self._replies)) is None:
+            raise UserError(
+                "The process that starts sandboxes has died. It uses only the packages that are "
+                f"installed for {self.kernel.python}, and none from your PYTHONPATH."
+            )
+        return reply
+
+
+class Launcher(Forker):
     """Starts a warm parent at once. It owns `folder`, which goes when this process does."""
 
     def __init__(self, kernel: Kernel) -> None:
-        self.kernel = kernel
+        ours, theirs = socket.socketpair()
+        super().__init__(ours, kernel)
         self.folder = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
-        self.scratch = Scratch(self.folder / "sandbox")
+        self.scratch = Scratch(self.folder / "seat" / "sandbox")
         self.scratch.tmp.mkdir(parents=True)
         self.status: Json = {}
         self._modules: set[str] | None = None
         self.checks = False  # Whether the parent has loaded them, and so watches figures.
         self._warming = 0
-        self._control, theirs = socket.socketpair()
-        self._replies = self._control.makefile("rb")
+        self._staying: list[Forker] = []
         with theirs:
             arguments = [str(theirs.fileno()), str(self.folder), json.dumps(_homes_of(_LENT))]
             self._process = subprocess.Popen(
@@ -76,30 +111,25 @@ class Launcher:
             self.status = self._reply()
             self._warming -= 1
 
-    def fork(self, order: Json) -> tuple[int, socket.socket]:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(
-                self._control, [messages.frame(order | {"op": "fork"})], [theirs.fileno()]
-            )
-        return self._reply()["pid"], ours
+    def let_stay(self, channel: socket.socket) -> Forker:
+        """Make a parent of the present sandbox, which is at the other end of `channel`."""
+        self._order("let_stay")
+        self._staying.append(Forker(channel, self.kernel))
+        return self._staying[-1]
 
-    def end(self) -> int:
-        """End the sandbox and all its processes. Returns its exit status."""
-        self._control.sendall(messages.frame({"op": "end"}))
-        return int(self._reply()["status"])
+    def dismiss(self) -> None:
+        """End all those that stayed."""
+        if self._staying:
+            self.wait_until_warm()
+            while self._staying:
+                self._staying.pop().close()
+            self._order("outlive")
 
     def close(self) -> None:
-        self._control.shutdown(socket.SHUT_RDWR)
+        for forker in self._staying:
+            forker.close()
+        super().close()
         self._process.wait()
-
-    def _reply(self) -> Json:
-        if (reply := messages.read(self._replies)) is None:
-            raise UserError(
-                "The process that starts sandboxes has died. It uses only the packages that are "
-                f"installed for {self.kernel.python}, and none from your PYTHONPATH."
-            )
-        return reply
 
 
 def _homes_of(libraries: tuple[str, ...]) -> dict[str, str]:

@@ -5,7 +5,8 @@ import re
 import signal
 import sys
 from contextlib import closing, suppress
-from dataclasses import replace
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,7 @@ from autograder.errors import UserError
 from autograder.files import remove_tree
 from autograder.model import Files, Json
 from autograder.sandbox.host.kernels import START_SECONDS
-from autograder.sandbox.host.launcher import Launcher
+from autograder.sandbox.host.launcher import Forker, Launcher
 from autograder.sandbox.host.supervisor import (
     POLL_SECONDS,
     Budget,
@@ -39,11 +40,29 @@ _REMEDY = (
 )
 
 
+@dataclass(frozen=True)
+class Opened:
+    """A parent that has run a notebook's first steps, and its reply to each."""
+
+    parent: Forker
+    replies: list[Json]
+
+
 class SandboxProcess:
+    """`may_stay` is for one that will run no student's code. It is forked from `opened`, if any."""
+
     def __init__(
-        self, launcher: Launcher, assignment: Assignment, files: Files, budget: Budget
+        self,
+        launcher: Launcher,
+        assignment: Assignment,
+        files: Files,
+        budget: Budget,
+        opened: Opened | None = None,
+        may_stay: bool = False,
     ) -> None:
         self.launcher, self.limits, self._budget = launcher, assignment.limits, budget
+        self._parent = opened.parent if opened else launcher
+        self._replies_to_opening = list(opened.replies) if opened else []
         launcher.wait_until_warm()
         if assignment.confined and (obstacle := launcher.status["obstacle"]):
             raise UserError(f"Student code cannot be confined here: {obstacle}. {_REMEDY}")
@@ -53,7 +72,8 @@ class SandboxProcess:
         launcher.scratch.lay_out(given)
         self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
         self.bookmark = Bookmark(launcher.scratch)
-        self.pid, self._channel = launcher.fork(self._order(assignment, files))
+        order = self._order(assignment, files) | {"may_stay": may_stay}
+        self.pid, self._channel = self._parent.fork(order)
         self._channel.settimeout(POLL_SECONDS)
         self._require_confinement()
         launcher.scratch.add({name: files[name] for name in files.keys() - given.keys()})
@@ -104,6 +124,8 @@ class SandboxProcess:
         return supervisor if seconds else self._budget.charge(supervisor)
 
     def run(self, step: Step) -> Json:
+        if self._replies_to_opening:
+            return deepcopy(self._replies_to_opening.pop(0))
         supervisor = self.supervisor()
         try:
             reply = self.ask({"op": "run", "step": vars(step)}, supervisor)
@@ -164,7 +186,7 @@ class SandboxProcess:
         return b"".join(pieces)
 
     def _death(self) -> Stopped:
-        status = self.launcher.end()
+        status = self._parent.end()
         if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
             return Killed(f"was ended by a signal ({signal.strsignal(-status)})")
         language = self.launcher.kernel.language
@@ -172,8 +194,13 @@ class SandboxProcess:
             return Stopped(f"crashed {language} ({signal.strsignal(-status)})")
         return Stopped(f"ended {language}")
 
+    def stay(self) -> Forker:
+        """Call it once the process has been asked to stay, in place of `close`."""
+        self.bookmark.close()
+        return self.launcher.let_stay(self._channel)
+
     def close(self) -> None:
-        self.launcher.end()
+        self._parent.end()
         self._channel.close()
         self.bookmark.close()
 

@@ -80,7 +80,7 @@ class Supervisor:
 
     def poll_if_due(self) -> None:
         if time.monotonic() - self.polled >= POLL_SECONDS:
-            processes = self._processes()
+            processes = members(self.group)
             self.time_limit.poll(processes)
             self.polled = time.monotonic()
             self._check_holdings(processes)
@@ -100,16 +100,7 @@ class Supervisor:
     def finish(self) -> None:
         """Charge what is left behind to this cell, not the next. A brief cell cannot leave much."""
         if time.monotonic() - self.started > 0.01:
-            self._check_holdings(self._processes())
-
-    def _processes(self) -> list[psutil.Process]:
-        found = []
-        for pid in psutil.pids():
-            try:
-                found += [psutil.Process(pid)] if os.getpgid(pid) == self.group else []
-            except (OSError, psutil.Error):
-                continue
-        return found
+            self._check_holdings(members(self.group))
 
     def _check_holdings(self, processes: list[psutil.Process]) -> None:
         limits = self.limits
@@ -139,6 +130,14 @@ class Budget:
     def refuses_more(self) -> bool:
         self.has_cut_short |= bool(self._current and self._current.seconds_spent > self._left)
         return self.has_cut_short
+
+
+def members(group: int) -> list[psutil.Process]:
+    found = []
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            found += [psutil.Process(pid)] if os.getpgid(pid) == group else []
+    return found
 
 
 def out_of_memory(limits: Limits) -> Stopped:

@@ -6,16 +6,25 @@ from contextlib import contextmanager, suppress
 from autograder.assignment import Assignment
 from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
-from autograder.sandbox.host.process import SandboxProcess
+from autograder.sandbox.host.process import Opened, SandboxProcess
 from autograder.sandbox.host.replay import Replay
 from autograder.sandbox.host.supervisor import Budget, Stopped, cpu_time
 
 
 class Workspace(Replay[SandboxProcess]):
+    """The first steps to be run must be those that `opened` has run, if it is given."""
+
     def __init__(
-        self, launcher: Launcher, assignment: Assignment, files: Files, budget: Budget
+        self,
+        launcher: Launcher,
+        assignment: Assignment,
+        files: Files,
+        budget: Budget,
+        opened: Opened | None,
     ) -> None:
-        super().__init__(lambda: SandboxProcess(launcher, assignment, files, budget), budget)
+        super().__init__(
+            lambda: SandboxProcess(launcher, assignment, files, budget, opened), budget
+        )
         self._scratch, self._files = launcher.scratch, files
 
     def left_behind(self) -> tuple[Files, set[str]]:
