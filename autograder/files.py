@@ -62,6 +62,15 @@ def _folders_above(name: str) -> set[str]:
     return set(map(str, PurePosixPath(name).parents)) if "/" in name else set()
 
 
+def holds(path: Path, content: bytes) -> bool:
+    """Whether the file has just this content. Quicker than reading a large one whole."""
+    offset = 0
+    with path.open("rb", buffering=0) as file:
+        while (piece := file.read(2**16)) and content.startswith(piece, offset):
+            offset += len(piece)
+    return not piece and offset == len(content)
+
+
 def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         if "/" in name:

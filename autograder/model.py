@@ -37,6 +37,7 @@ class Submission:
     reasons: tuple[Reason, ...] = ()  # Why some of it could not be taken in.
     optional: bool = False  # An upload for a whole group, which need not answer this assignment.
     is_model: bool = False  # It has no files, and asks for the model run.
+    copies: dict[str, str] = field(default_factory=dict)  # Checksums, in place of given files.
 
 
 Status = Literal[

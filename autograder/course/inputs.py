@@ -52,8 +52,9 @@ def class_inputs(course: Course, name: str, masters: list[Master], keep: bool = 
 
 def own_inputs(submission: Submission, time: datetime | None) -> Inputs:
     work = {name: data for name, data in submission.files.items() if name not in ENVELOPE}
+    problems = [reason.code for reason in submission.reasons]
     parts = {
-        "work": [work, submission.optional, [reason.code for reason in submission.reasons]],
+        "work": [work | submission.copies, submission.optional, problems],
         "time": [str(time), [submission.files.get(name) for name in ENVELOPE]],
     }
     return {part: digest(content)[:16] for part, content in parts.items()}

@@ -1,6 +1,7 @@
 """Reading a student's folder into a `Submission`."""
 
 import stat
+import time
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from autograder.course.folders import Course
 from autograder.errors import UserError
-from autograder.files import ENVELOPE, LITTER, walk
+from autograder.files import ENVELOPE, LITTER, checksum, digest, holds, walk
 from autograder.intake.finding import may_hold_answers
 from autograder.model import Files, Submission
 from autograder.reasons import Reason
@@ -17,6 +18,7 @@ from autograder.times import submitted_at
 
 MAX_MB = 200
 MAX_FILES = 2000
+_COARSEST_CLOCK_SECONDS = 2  # Of any file system.
 _NOT_DOCUMENTS = ("*.ipynb", "*.py", "requirements.txt", "INSTRUCTIONS.txt")
 
 
@@ -52,13 +54,21 @@ def documents(course: Course, assignment: str, hand_in: HandIn) -> list[str]:
     return [name for name in names if may_hold_answers({name: b""}) and not (given / name).exists()]
 
 
-def read_submission(course: Course, hand_in: HandIn) -> Submission:
+class Given:
+    """The instructor's files. Most students hand them back unchanged, and some are large."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.checksums = {name: checksum(content) for name, content in files.items()}
+
+
+def read_submission(course: Course, hand_in: HandIn, given: Given | None = None) -> Submission:
     student, folder = hand_in.student, hand_in.folder
     if folder.is_symlink():
         link = Reason("file_not_read", "The submission's folder is a link, which is not followed.")
         return Submission(student, {}, (link,))
     files: Files = {}
-    problems, room = [], MAX_MB * 2**20
+    copies, problems, room = {}, [], MAX_MB * 2**20
     try:
         for count, path in enumerate(walk(folder, [*course.ignored, *LITTER])):
             name, status = path.relative_to(folder).as_posix(), path.lstat()
@@ -70,16 +80,34 @@ def read_submission(course: Course, hand_in: HandIn) -> Submission:
             elif status.st_size > room:
                 problems.append(f"{printable(name)} was not read: the limit is {MAX_MB} MB in all.")
             else:
-                files[name] = path.read_bytes()
+                if given and name in given.files and holds(path, given.files[name]):
+                    copies[name] = given.checksums[name]
+                else:
+                    files[name] = path.read_bytes()
                 room -= status.st_size
     except OSError as error:
         problems.append(f"Not all of the submission could be read: {printable(str(error))}")
     reasons = (Reason("file_not_read", text) for text in problems[:20])
-    return Submission(student, files, tuple(reasons), hand_in.optional)
+    return Submission(student, files, tuple(reasons), hand_in.optional, copies=copies)
 
 
-def read_with_time(course: Course, hand_in: HandIn) -> tuple[Submission, datetime | None]:
-    submission = read_submission(course, hand_in)
+def outward_state(course: Course, hand_in: HandIn) -> str:
+    """While this stays the same, so does what `read_with_time` gives. Empty if that is unsure."""
+    try:
+        paths = islice(walk(hand_in.folder, [*course.ignored, *LITTER]), MAX_FILES + 1)
+        states = {str(path): path.lstat() for path in [hand_in.folder, *paths]}
+    except OSError:
+        return ""
+    if any(each.st_ctime > time.time() - _COARSEST_CLOCK_SECONDS for each in states.values()):
+        return ""  # It could change again without its time changing.
+    seen = [(path, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in states.items()]
+    return digest([seen, hand_in.optional, str(course.zone)])[:16]
+
+
+def read_with_time(
+    course: Course, hand_in: HandIn, given: Given | None = None
+) -> tuple[Submission, datetime | None]:
+    submission = read_submission(course, hand_in, given)
     try:
         return submission, submitted_at(hand_in.folder, course.zone)
     except UserError as error:

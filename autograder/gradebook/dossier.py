@@ -29,6 +29,7 @@ class Record(Struct):
     inputs: Inputs = {}
     saved: str = ""  # A digest of the notebooks that it left in `autograded/`.
     is_ours: bool = True  # False for the marks of stock nbgrader.
+    outward_state: str = ""  # Of the files handed in, which need not be read again while it lasts.
 
 
 @dataclass(frozen=True)

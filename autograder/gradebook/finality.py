@@ -68,7 +68,7 @@ def _why_ungraded(dossier: Dossier, present: Present) -> str:
     advice = f"Run: autograder grade {present.name}"
     if (record := dossier.record) is None:
         return f"Not graded yet. {advice}"
-    now = present.inputs(dossier.student)
+    now = present.inputs(dossier.student, record)
     now |= choice_inputs(dossier.set_aside.get(now["work"], []))
     if not record.is_ours:  # Stock nbgrader depends on neither.
         now |= {part: record.inputs.get(part, "") for part in ("version", "settings")}

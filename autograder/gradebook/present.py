@@ -14,11 +14,13 @@ from autograder.course.submissions import (
     HandIn,
     documents,
     hand_ins,
+    outward_state,
     read_with_time,
     saved_notebooks,
 )
 from autograder.errors import UserError
 from autograder.files import digest
+from autograder.gradebook.dossier import Record
 from autograder.gradebook.forms import key_of
 from autograder.intake.finding import Found, find_work, own_files
 from autograder.model import Files, Wordings
@@ -60,10 +62,16 @@ class Present:
         notebook, _, cell = key.partition("/")
         return next((m.quoted(cell) for m in self.masters if m.name == notebook), "An answer")
 
-    def inputs(self, student: str) -> Inputs:
+    def inputs(self, student: str, record: Record | None = None) -> Inputs:
         if student not in self._own:
-            self._own[student] = own_inputs(*read_with_time(self.course, self.hand_ins[student]))
+            self._own[student] = self._own_inputs(self.hand_ins[student], record)
         return self._shared | self._own[student]
+
+    def _own_inputs(self, hand_in: HandIn, record: Record | None) -> Inputs:
+        then = record and record.outward_state
+        if record and then and then == outward_state(self.course, hand_in):
+            return {part: record.inputs[part] for part in ("work", "time")}
+        return own_inputs(*read_with_time(self.course, hand_in))
 
     def saved(self, student: str) -> str:
         """As `Record.saved`."""

@@ -1,36 +1,63 @@
-"""A student's folder in `autograded/`, replaced whole or not at all."""
+"""Students' folders in `autograded/`, each replaced whole or not at all."""
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.files import digest, overlay, remove_tree, write_files
+from autograder.files import digest, holds, overlay, remove_tree, write_files
 from autograder.model import Files, Result
 
 
-def save(course: Course, folder: Path, result: Result, beside: Files) -> str:
-    """Returns the digest of the notebooks, for `Record.saved`."""
-    notebooks = {f"{name}.ipynb": json.dumps(nb).encode() for name, nb in result.executed.items()}
-    # nbgrader takes every notebook in this folder for a graded one.
-    others = {name: data for name, data in beside.items() if not name.endswith(".ipynb")}
-    files = overlay(others, notebooks)
-    new = folder.parent / f".{folder.name}.new"
-    remove_tree(new)
-    shared = course.setting("CourseDirectory.groupshared", False)
-    mode = course.setting("Autograde.permissions", 664 if shared else 444)
-    try:
-        new.mkdir(parents=True)
-        write_files(new, files)
-        for name in files:
-            (new / name).chmod(int(str(mode), 8))
-        if shared:
-            for directory in {new.parent, new, *((new / name).parent for name in files)}:
-                with suppress(PermissionError):  # Another member of the group made it.
-                    directory.chmod(directory.stat().st_mode | 0o2770)
-    except BaseException:
-        remove_tree(new)
-        raise
-    remove_tree(folder)
-    new.rename(folder)
-    return digest(notebooks)
+class Autograded:
+    """The `given` files are in every folder, but on the disk once: they are hard links."""
+
+    def __init__(self, course: Course, name: str, given: Files) -> None:
+        self.course, self.name, self.given = course, name, given
+        self._is_for_a_group = course.setting("CourseDirectory.groupshared", False)
+        mode = course.setting("Autograde.permissions", 664 if self._is_for_a_group else 444)
+        self._mode = int(str(mode), 8)
+        self._originals: dict[str, Path] = {}
+        for student in course.students(name, "autograded")[:1] if given else []:
+            for file, content in given.items():
+                with suppress(OSError):
+                    path = course.folder("autograded", name, student) / file
+                    self._originals |= {file: path} if holds(path, content) else {}
+
+    def save(self, result: Result, own: Files) -> str:
+        """Returns the digest of the notebooks, for `Record.saved`."""
+        notebooks = {f"{n}.ipynb": json.dumps(nb).encode() for n, nb in result.executed.items()}
+        # nbgrader takes every notebook in this folder for a graded one.
+        beside = overlay(own, self.given).items()
+        files = overlay({n: data for n, data in beside if not n.endswith(".ipynb")}, notebooks)
+        folder = self.course.folder("autograded", self.name, result.student)
+        remove_tree(new := folder.parent / f".{folder.name}.new")
+        try:
+            new.mkdir(parents=True)
+            written = {n: data for n, data in files.items() if not self._link(n, new)}
+            write_files(new, written)
+            self._set_permissions(new, files)
+        except BaseException:
+            remove_tree(new)
+            raise
+        remove_tree(folder)
+        new.rename(folder)
+        self._originals |= {name: folder / name for name in files.keys() & self.given.keys()}
+        return digest(notebooks)
+
+    def _link(self, name: str, folder: Path) -> bool:
+        if name in self._originals:
+            with suppress(OSError):  # Not every file system has links.
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).hardlink_to(self._originals[name])
+                return True
+        return False
+
+    def _set_permissions(self, folder: Path, files: Files) -> None:
+        with_files = {folder.parent, folder, *((folder / name).parent for name in files)}
+        modes = dict.fromkeys((folder / name for name in files), self._mode)
+        if self._is_for_a_group:
+            modes |= {each: each.stat().st_mode | 0o2770 for each in with_files}
+        for path, mode in modes.items():
+            with suppress(PermissionError):  # Another member of the group made it.
+                path.chmod(mode)

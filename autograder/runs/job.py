@@ -6,12 +6,18 @@ from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.course.assignments import source_files
 from autograder.course.inputs import Inputs, choice_inputs, own_inputs
-from autograder.course.submissions import HandIn, read_with_time, saved_notebooks
+from autograder.course.submissions import (
+    Given,
+    HandIn,
+    outward_state,
+    read_with_time,
+    saved_notebooks,
+)
 from autograder.files import digest, overlay
 from autograder.gradebook.book import Graded
 from autograder.gradebook.dossier import Record
 from autograder.grading.pool import Graders
-from autograder.runs import autograded
+from autograder.runs.autograded import Autograded
 
 
 class Job:
@@ -27,11 +33,13 @@ class Job:
         self.inputs, self.set_aside = inputs, set_aside
         files = source_files(course, assignment.name)
         given = files.keys() & assignment.files.keys() - assignment.editable
-        self.beside = {name: files[name] for name in given}
+        self.given = Given({name: files[name] for name in given})
+        self.folders = Autograded(course, assignment.name, self.given.files)
 
     def __call__(self, hand_in: HandIn) -> Graded:
         course, name = self.course, self.assignment.name
-        submission, timestamp = read_with_time(course, hand_in)
+        state = outward_state(course, hand_in)  # First, so that a change in between is noticed.
+        submission, timestamp = read_with_time(course, hand_in, self.given)
         inputs = self.inputs | own_inputs(submission, timestamp)
         aside = self.set_aside.get(hand_in.student, {}).get(inputs["work"], [])
         inputs |= choice_inputs(aside)
@@ -41,10 +49,7 @@ class Job:
         if result.absent and not target.exists():
             saved = digest(saved_notebooks(course, name, hand_in.student))
         else:
-            saved = autograded.save(
-                course,
-                target,
-                result,
-                overlay(overlay(submission.files, result.pictures), self.beside),
-            )
-        return Graded(Record(replace(result, executed={}, pictures={}), inputs, saved), timestamp)
+            saved = self.folders.save(result, overlay(submission.files, result.pictures))
+        stored = replace(result, executed={}, pictures={})
+        state = "" if submission.reasons else state  # A file may be readable next time.
+        return Graded(Record(stored, inputs, saved, outward_state=state), timestamp)

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.files import LITTER, walk, write_files
+from autograder.files import LITTER, checksum, holds, walk, write_files
 from autograder.model import Files
 
 _STATEMENT = struct.Struct("!I")
 _ENTRY_BYTES = 16_384  # Charged for each file or folder, so that empty ones are limited too.
 _GATHERED_BYTES = 200 * 2**20
+_LARGE_BYTES = 2**18
 _LAID_OUT = 10**9  # A time long past, which any write replaces.
 
 
@@ -41,11 +42,20 @@ class Scratch:
     def tmp(self) -> Path:
         return self.root / "tmp"
 
-    def lay_out(self, files: Files) -> None:
+    def lay_out(self, files: Files, spares: Path | None = None) -> None:
+        """Large files are links to those in `spares`, which last from one sandbox to the next."""
         self.work.mkdir(parents=True)
         self.tmp.mkdir()
         self.bookmark.touch()
-        self.add(files)
+        small = dict(files)
+        for name, content in files.items():
+            if spares and len(content) > _LARGE_BYTES:
+                with suppress(OSError):  # Not every file system has links.
+                    (path := self.work / name).parent.mkdir(parents=True, exist_ok=True)
+                    path.hardlink_to(_intact(spares / checksum(os.fsencode(name)), content))
+                    os.utime(path, (_LAID_OUT, _LAID_OUT))
+                    del small[name]
+        self.add(small)
 
     def add(self, files: Files) -> None:
         write_files(self.work, files)
@@ -78,6 +88,15 @@ class Scratch:
             except OSError:
                 return True
         return size > limit
+
+
+def _intact(spare: Path, content: bytes) -> Path:
+    """The last student may have written to it, even without changing its time, or padded it."""
+    is_lean = spare.exists() and spare.stat().st_blocks * 512 < len(content) + _LARGE_BYTES
+    if not (is_lean and holds(spare, content)):
+        spare.unlink(missing_ok=True)
+        spare.write_bytes(content)
+    return spare
 
 
 class Bookmark:

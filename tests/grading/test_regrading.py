@@ -155,7 +155,7 @@ def test_a_gradebook_that_cannot_grow_stays_sound(plain_course):
 
 @pytest.mark.parametrize(("kills", "status"), [(1, "marked"), (2, "held")])
 def test_a_sandbox_killed_from_outside_is_no_zero(plain_course, kills, status):
-    waits = "import time\nopen('begun', 'w').close()\ntime.sleep(3)\n"
+    waits = "import time\nopen('begun', 'w').close() or time.sleep(3)\n"
     work = plain_course.answered(total=waits + RIGHT["total"], essay="YOUR ANSWER HERE")
     plain_course.hand_in("sample", work)
     run, killed = plain_course.start("autograder", "grade", "--jobs", 1), set()

@@ -69,7 +69,8 @@ class SandboxProcess:
         remove_tree(launcher.scratch.root)
         # A kernel may run a file as it starts, such as .Rprofile, so the student's come later.
         given = {name: data for name, data in files.items() if data == assignment.files.get(name)}
-        launcher.scratch.lay_out(given)
+        # Unconfined code could also change a file's permissions, for those who come after.
+        launcher.scratch.lay_out(given, launcher.folder if assignment.confined else None)
         self._baseline = (launcher.status["resident"], sum(map(len, files.values())))
         self.bookmark = Bookmark(launcher.scratch)
         order = self._order(assignment, files) | {"may_stay": may_stay}
