@@ -44,7 +44,7 @@ LANGUAGE = {
     "global": Idiom("x = 0\ndef go():\n    global x\n    x = SEVEN", "go()\n" + IS_SEVEN),
     "main_guard": Idiom("if __name__ == '__main__':\n    x = SEVEN"),
     "future": Idiom("from __future__ import annotations\ndef give() -> Later:\n    return SEVEN", "def f(a: Later): ...\nassert give() == 7"),
-    "annotations": Idiom("x: int = SEVEN", "assert __annotations__['x'] is int\n" + IS_SEVEN),
+    "annotations": Idiom("x: int = SEVEN", "import sys\nassert sys.version_info >= (3, 14) or __annotations__['x'] is int\n" + IS_SEVEN),
     "pickle": Idiom(BOX, "import pickle\nassert pickle.loads(pickle.dumps(Box())).size == 7"),
     "source": Idiom(GIVE, "import inspect\nassert '7' in inspect.getsource(give)"),
     "recursion": Idiom("def depth(n):\n    return SEVEN if n == 0 else depth(n - 1)", "assert depth(900) == 7"),
