@@ -38,6 +38,7 @@ class Submission:
     optional: bool = False  # An upload for a whole group, which need not answer this assignment.
     is_model: bool = False  # It has no files, and asks for the model run.
     copies: dict[str, str] = field(default_factory=dict)  # Checksums, in place of given files.
+    earlier: "Earlier | None" = None
 
 
 Status = Literal[
@@ -84,6 +85,15 @@ class NotebookResult:
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each mark is for.
     repairs: tuple[str, ...] = ()  # What intake put right, at no cost to the student.
     reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """How the last notebook was graded, when nothing but hidden tests has changed since."""
+
+    result: NotebookResult
+    notebook: Json  # As in `autograded/`.
+    mended: frozenset[str]
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def class_inputs(course: Course, name: str, masters: list[Master], keep: bool = 
     readable = [course.root / folder for folder in settings.readable]
     parts = {
         "version": __version__,
-        "tests": [list(map(_graded_content, masters)), _autotest_templates(course, masters)],
+        "tests": [list(map(graded_content, masters)), _autotest_templates(course, masters)],
         "reference": reference_files(course, masters),
         "data": source_files(course, name) | datasets.grading_files(course, name, keep)[0],
         "settings": [
@@ -70,8 +70,12 @@ def changes(then: Inputs, now: Inputs) -> list[str]:
     return [_CALLED[part] for part in (changed[:1] if "version" in changed else changed)]
 
 
-def _graded_content(master: Master) -> list[Any]:
+def graded_content(master: Master, hidden: bool = True) -> list[Any]:
     """What can change a mark. Prose cannot. AUTOTEST lines count as written, before their salt."""
+
+    def code(slot: Slot) -> str:
+        return slot.source if hidden or slot.role != "test" else slot.visible
+
     return [
         master.name,
         *(
@@ -80,7 +84,7 @@ def _graded_content(master: Master) -> list[Any]:
                 slot.role,
                 slot.points,
                 slot.skipped,
-                slot.kind == "code" and slot.source,
+                slot.kind == "code" and code(slot),
             )
             for slot in master.slots
             if slot.kind == "code" or slot.role in ("answer", "task")

@@ -33,7 +33,6 @@ from autograder.gradebook.receipts import Receipt, read_receipts, write_receipts
 from autograder.gradebook.rivals import Rival, find_rivals
 from autograder.gradebook.standings import GroupStanding, Standing
 from autograder.intake.wordings import with_released
-from autograder.model import Result
 from autograder.notebooks import Master
 
 _BATCH = 100  # Students in one transaction, for which a marker's save may have to wait.
@@ -118,12 +117,12 @@ class Gradebook:
         dossiers = self._clerk.noticed(self._clerk.present(name)).dossiers
         return {student: dossier.decisions for student, dossier in dossiers.items()}
 
-    def results(self, name: str) -> tuple[dict[str, Result], set[str]]:
+    def records(self, name: str) -> tuple[dict[str, Record], set[str]]:
         """The stored results by student, and the students whom grading again would not help."""
         cabinet = self._clerk.noticed(self._clerk.present(name))
         records = {s: each.record for s, each in cabinet.dossiers.items() if each.record}
         current = {s for s in records if is_up_to_date(cabinet[s], cabinet.context)}
-        return {student: record.result for student, record in records.items()}, current
+        return records, current
 
     def automatic_scores(self, name: str) -> dict[str, dict[str, float | None]]:
         """As nbgrader's tables hold them, whoever put them there. By student, then `key_of`."""

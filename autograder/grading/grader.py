@@ -58,7 +58,7 @@ class Grader:
         is_incomplete = any(reason.code == "file_not_read" for reason in submission.reasons)
         is_found = any(each.work or each.reasons for each in finds.values())
         absent = may_lack_it and not is_found and not is_incomplete
-        versions = self._run(submission.files, finds)
+        versions = self._run(submission, finds)
         results, executed, pictures = [], {}, Files()
         for master, found in finds.items():
             if version := versions.get(master):
@@ -79,23 +79,27 @@ class Grader:
             executed[master.name] = graded_notebook.assemble(master, found.work, result)
         return Result(submission.student, tuple(results), executed, absent, pictures)
 
-    def _run(self, own: Files, finds: dict[Master, Found]) -> dict[Master, Version]:
+    def _run(self, submission: Submission, finds: dict[Master, Found]) -> dict[Master, Version]:
         """The notebooks in order. Each finds the files that those before it wrote."""
         works = {master: found.work for master, found in finds.items() if found.work}
         chosen: dict[Master, Version] = {}
         left: Files = {}
         for master in works:
             versions, starts = [], {}
+            is_plain_regrade = master is self.assignment.masters[-1] and not finds[master].rivals
+            earlier = submission.earlier if is_plain_regrade else None
             for found in [finds[master], *finds[master].rivals]:
                 assert found.work
                 laid = folder.lay_out(
-                    self.assignment, own, found.name, works | {master: found.work}
+                    self.assignment, submission.files, found.name, works | {master: found.work}
                 )
                 starts[found.name] = laid
                 gather = master is not list(works)[-1] or folder.may_link_pictures(found.work)
                 files = overlay(laid, left)
                 versions.append(
-                    grade_version(self.bench, self.assignment, master, found, files, gather)
+                    grade_version(
+                        self.bench, self.assignment, master, found, files, gather, earlier
+                    )
                 )
             best = chosen[master] = best_of(versions)
             works[master], start = best.work, starts[best.found.name]

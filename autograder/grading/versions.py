@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from autograder.assignment import Assignment
 from autograder.grading import marking
 from autograder.grading.bench import Bench
+from autograder.grading.mending import kept_rest
 from autograder.grading.plain_tests import undecided
 from autograder.grading.second_chance import give_second_chance
 from autograder.grading.weighing import Weighing
 from autograder.intake.finding import Found
 from autograder.intake.work import Work
-from autograder.model import Files, Mark, NotebookResult
+from autograder.model import Earlier, Files, Mark, NotebookResult
 from autograder.notebooks import Master, Slot
 from autograder.reasons import Reason
 from autograder.text import number, printable, squeezed
@@ -39,16 +40,25 @@ class Version:
 
 
 def grade_version(
-    bench: Bench, assignment: Assignment, master: Master, found: Found, files: Files, gather: bool
+    bench: Bench,
+    assignment: Assignment,
+    master: Master,
+    found: Found,
+    files: Files,
+    gather: bool,
+    earlier: Earlier | None,
 ) -> Version:
     assert found.work
     work = found.work
     if not assignment.execute:
         return Version(found, work, _not_run(master, work, found.reasons), files)
-    sitting = bench.run(assignment, master, work.statements, files, gather)
+    rest = kept_rest(master, work, None if gather else earlier)
+    statements = work.statements[: -rest.statements or None]
+    sitting = bench.run(assignment, master, statements, files, gather)
     if sitting.transcript.killed:  # Something on the machine may have done that, so try again.
-        sitting = bench.run(assignment, master, work.statements, files, gather)
+        sitting = bench.run(assignment, master, statements, files, gather)
     weighed = Weighing(assignment, master, sitting.transcript)
+    weighed.marks |= rest.marks
     for cell, outputs in sitting.transcript.outputs.items():
         # What a prying student saw could come out in any form, through any cell that they see.
         cell.outputs = outputs if cell.role == "test" or not weighed.has_pried else []

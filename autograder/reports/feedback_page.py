@@ -1,7 +1,7 @@
 """One student's feedback on one notebook."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import fsum
 from typing import Literal
 
@@ -15,6 +15,7 @@ from autograder.model import Finding, Json, Mark
 from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.reports import markup, pages
 from autograder.reports.cells import Cells
+from autograder.reports.fitting import Shorten, fitted
 from autograder.text import squeezed
 from autograder.times import show_time
 
@@ -44,6 +45,12 @@ class Block:
     verdict: Verdict | None = None
     comment: str = ""
 
+    def shortened(self, shorten: Shorten) -> "Block":
+        together = Markup().join(self.outputs)
+        outputs = self.outputs if (short := shorten(together)) is together else (short,)
+        body = shorten(self.body) if self.kind in ("code", "text") else self.body
+        return replace(self, body=body, outputs=outputs)
+
 
 class FeedbackPage:
     def __init__(
@@ -63,6 +70,10 @@ class FeedbackPage:
         self.said |= {NO_RESPONSE} if marks else set()
 
     def render(self, cells: list[Json], zone: str) -> bytes:
+        blocks = list(self._blocks(cells))
+        return fitted(lambda shorten: self._render([b.shortened(shorten) for b in blocks], zone))
+
+    def _render(self, blocks: list[Block], zone: str) -> bytes:
         standing, questions = self.standing, [v.question for v in self.verdicts.values()]
         return pages.render(
             "feedback.html",
@@ -73,7 +84,7 @@ class FeedbackPage:
             is_part=len(questions) < len(standing.questions),
             notices=self._notices(),
             verdicts=self.verdicts.values(),
-            blocks=self._blocks(cells),
+            blocks=blocks,
         )
 
     def _notices(self) -> list[str]:

@@ -113,7 +113,9 @@ class _Run:
         self.gradebook = stack.enter_context(open_gradebook(course))
         self.report = _new_report(course, self.assignment)
         self.report.notes += self.gradebook.reconcile(name, list(self.assignment.masters))
-        self.earlier, current = self.gradebook.results(name)
+        records, current = self.gradebook.records(name)
+        self.earlier = {student: record.result for student, record in records.items()}
+        self.resumable = {} if request.force else records
         self.work = self._to_grade(work, set() if request.force else current)
         if self.work:
             self._brief_the_judges(request.force)
@@ -142,7 +144,9 @@ class _Run:
 
         name, report, work = self.name, self.report, self.work
         set_aside = self.gradebook.set_aside(name) if work else {}
-        job = Job(self.course, self.assignment, self.graders, self.inputs, set_aside)
+        job = Job(
+            self.course, self.assignment, self.graders, self.inputs, set_aside, self.resumable
+        )
         with closing(in_parallel(job, work, self.graders)) as results:
             for batch in _batches(results, lambda done: progress(name, done, len(work))):
                 self.gradebook.record(name, batch)

@@ -18,6 +18,7 @@ from autograder.gradebook.book import Graded
 from autograder.gradebook.dossier import Record
 from autograder.grading.pool import Graders
 from autograder.runs.autograded import Autograded
+from autograder.runs.mended import earlier_run, split_tests
 
 
 class Job:
@@ -28,9 +29,11 @@ class Job:
         graders: Graders,
         inputs: Inputs,
         set_aside: dict[str, dict[str, list[str]]],
+        earlier: dict[str, Record] | None = None,
     ) -> None:
         self.course, self.assignment, self.graders = course, assignment, graders
-        self.inputs, self.set_aside = inputs, set_aside
+        self.inputs = inputs | split_tests(assignment.masters)
+        self.set_aside, self.earlier = set_aside, earlier or {}
         files = source_files(course, assignment.name)
         given = files.keys() & assignment.files.keys() - assignment.editable
         self.given = Given({name: files[name] for name in given})
@@ -44,7 +47,12 @@ class Job:
         aside = self.set_aside.get(hand_in.student, {}).get(inputs["work"], [])
         inputs |= choice_inputs(aside)
         chosen = {file: data for file, data in submission.files.items() if file not in aside}
-        result = self.graders.grade(self.assignment, replace(submission, files=chosen))
+        earlier = None
+        if record := self.earlier.get(hand_in.student):
+            saved_then = saved_notebooks(course, name, hand_in.student)
+            earlier = earlier_run(self.assignment.masters[-1], record, inputs, saved_then)
+        to_grade = replace(submission, files=chosen, earlier=earlier)
+        result = self.graders.grade(self.assignment, to_grade)
         target = course.folder("autograded", name, hand_in.student)
         if result.absent and not target.exists():
             saved = digest(saved_notebooks(course, name, hand_in.student))

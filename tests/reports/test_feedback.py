@@ -160,3 +160,22 @@ def test_a_step_without_points_is_optional(plain_page):
 def test_the_instructors_pictures_are_embedded(plain_page):
     pictures = [picture["src"] for picture in plain_page.select(".prose img")]
     assert pictures == ["data:image/gif;base64,R0lGODlh", f"data:image/gif;base64,{PIXEL}"]
+
+
+def test_a_page_stays_under_five_megabytes_and_keeps_its_figures(plain_course):
+    noise = """import io, numpy as np, matplotlib.pyplot as plt
+from IPython.display import HTML, Image, display
+for _ in range(6):
+    plt.imsave(png := io.BytesIO(), np.random.rand(500, 500, 3))
+    display(Image(png.getvalue()))"""
+    work = plain_course.answered()
+    work["cells"] += [cell("code", noise), cell("code", "print('the end')")]
+    work["cells"] += [cell("code", f"print('<' * 60_000) # {n}") for n in range(30)]
+    plain_course.hand_in("noisy", work)
+    plain_course.autograder("grade")
+    plain_course.autograder("feedback")
+    assert (plain_course.root / "feedback/noisy/ps1/ps1.html").stat().st_size < 5_000_000
+    page = feedback_for(plain_course, "noisy")
+    assert [each["src"][:11] for each in page.select(".output img")] == ["data:image/"] * 6
+    assert "the end" in [words(each) for each in page.select(".output")]
+    assert "the rest is left out" in words(page.body)
