@@ -50,6 +50,7 @@ CAUSES = {
     "grader_failed": Cause(Stake.EVERY_MARK, _TESTS, may_pass=True),
     "time_unknown": Cause(Stake.PENALTY, _TIME),
     "collect_interrupted": Cause(Stake.TOTAL),
+    "appeal": Cause(Stake.TOTAL, "A marker has yet to reply to your request for another look."),
     "flagged": Cause(Stake.TOTAL),
     "work_gone": Cause(Stake.TOTAL),
     "mark_outdated": Cause(Stake.TOTAL, "A marker has yet to confirm one of your marks."),

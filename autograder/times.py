@@ -63,9 +63,9 @@ def _months() -> dict[str, int]:
     }
 
 
-def show_time(moment: datetime, zone: str) -> str:
+def show_time(moment: datetime, zone: str, clock: str = "%H:%M") -> str:
     """A naive UTC time as the clocks in `zone` show it."""
-    return f"{moment.replace(tzinfo=UTC).astimezone(_zone(zone)):%Y-%m-%d %H:%M %Z}"
+    return moment.replace(tzinfo=UTC).astimezone(_zone(zone)).strftime(f"%Y-%m-%d {clock} %Z")
 
 
 def submitted_at(folder: Path, zone: str = "UTC") -> datetime | None:

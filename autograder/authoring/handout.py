@@ -48,10 +48,22 @@ def hand_out(course: Course, assignment: str) -> Path:
     (folder / MANIFEST_FILE).write_bytes(files[MANIFEST_FILE])
     files |= _setup_files(assignment, masters, files, modules, course.settings.libraries)
 
-    path = course.root / "handouts" / f"{assignment}.zip"
+    path = _zip_of(course, assignment)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(zipped({f"{assignment}/{name}": content for name, content in files.items()}))
     return path
+
+
+def current_handout(course: Course, assignment: str) -> Path:
+    """It is made first if nbgrader has generated the release by itself."""
+    path, released = _zip_of(course, assignment), walk(course.folder("release", assignment), [])
+    if path.exists() and all(each.stat().st_mtime <= path.stat().st_mtime for each in released):
+        return path
+    return hand_out(course, assignment)
+
+
+def _zip_of(course: Course, assignment: str) -> Path:
+    return course.root / "handouts" / f"{assignment}.zip"
 
 
 def _manifest(

@@ -22,6 +22,10 @@ PRINTED = (
 RETURNED = ("Your function returns its text but does not `print` it.", "returned but not printed")
 NOT_RETURNED = ("The result is None. Is a `return` missing?", "nothing returned")
 MODIFIED = ("Work on a copy, so that the caller's data stay as they were.", "input modified")
+TRANSPOSED = ("Your result is transposed: its rows should be its columns.", "transposed")
+REVERSED = ("The values are right, but in reverse order.", "reversed order")
+SCALED = ("Look for a constant or a sign.", "off by a constant factor")
+FIXED = (PRINTED, RETURNED, NOT_RETURNED, MODIFIED, TRANSPOSED, REVERSED, SCALED)
 
 
 def wrong_value(
@@ -68,12 +72,11 @@ def _numeric_slip(actual: Any, expected: Any, options: Options) -> Slip:
     if have is None or need is None or fits(have):
         return "", ""
     if have.ndim == 2 and fits(have.T):
-        return "Your result is transposed: its rows should be its columns.", "transposed"
+        return TRANSPOSED
     if have.ndim and (fits(have[::-1]) or fits(have[..., ::-1])):
-        return "The values are right, but in reverse order.", "reversed order"
+        return REVERSED
     if have.shape == need.shape and (factor := _factor(have, need)) and fits(have / factor):
-        hint = f"Your result is {factor:.6g} times the right one. Look for a constant or a sign."
-        return hint, "off by a constant factor"
+        return f"Your result is {factor:.6g} times the right one. {SCALED[0]}", SCALED[1]
     return "", ""
 
 

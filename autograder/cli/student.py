@@ -1,4 +1,4 @@
-"""The `check` command, the only one that students run."""
+"""The commands that students run: `check` and `submit`."""
 
 import os
 import sys
@@ -31,6 +31,34 @@ def check(file: Path) -> None:
         sys.exit(1)
 
 
+@click.command()
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+)
+@click.option(
+    "--to",
+    envvar="AUTOGRADER_LINK",
+    metavar="LINK",
+    help="Your personal link. A JupyterHub needs none.",
+)
+@click.option("--assignment", help="If the name of the file or its folder does not tell.")
+def submit(files: tuple[Path, ...], to: str | None, assignment: str | None) -> None:
+    """Hand in a notebook, a script or a zip as it was last saved, and print the verdict.
+
+    After it, name any other files of yours that it needs. The exit status is 0 with a receipt.
+    """
+    if os.environ.get("NBGRADER_EXECUTION"):
+        return  # Checking or grading a notebook must not hand it in.
+    from autograder.rehearsal import submitting
+
+    for text in submitting.submit(list(files), to, assignment):
+        _say(f"{text.rstrip()}\n")
+
+
 def _report(trial: "Trial") -> Iterator[str]:
     for each in trial.checks:
         if each.skipped:
@@ -61,4 +89,4 @@ def _say(text: str) -> None:
     click.echo(text.encode(encoding, errors="replace").decode(encoding))
 
 
-COMMANDS = [check]
+COMMANDS = [check, submit]

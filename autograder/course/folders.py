@@ -125,14 +125,8 @@ class Course:
             raise UserError(f"c.Execute.timeout must be a number of seconds, not {timeout!r}.")
         seconds = timeout if timeout and timeout > 0 else float("inf")
         ours = self.settings
-        return Limits(
-            seconds,
-            ours.memory_mb,
-            ours.disk_mb,
-            ours.processes,
-            ours.output_kb,
-            ours.total_seconds,
-        )
+        room = ours.memory_mb, ours.disk_mb, ours.processes, ours.output_kb
+        return Limits(seconds, *room, ours.total_seconds)
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where `step` (source, release, submitted, autograded or feedback) keeps an assignment."""

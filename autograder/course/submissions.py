@@ -16,6 +16,7 @@ from autograder.reasons import Reason
 from autograder.text import printable
 from autograder.times import submitted_at
 
+ATTEMPTS = ".attempts"  # Stands where a student's id would, and is hidden from searches for one.
 MAX_MB = 200
 MAX_FILES = 2000
 _COARSEST_CLOCK_SECONDS = 2  # Of any file system.

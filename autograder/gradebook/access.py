@@ -14,7 +14,7 @@ from autograder.gradebook.connection import Database, has_marking
 from autograder.gradebook.dossier import utc_now
 from autograder.gradebook.orm import TOKENS
 
-Role = Literal["instructor", "marker"]
+Role = Literal["instructor", "marker", "student"]
 SESSION = timedelta(days=30)
 _LONGEST_NAME = 128
 
@@ -50,7 +50,9 @@ class Access:
                 f"A name must be 1 to {_LONGEST_NAME} printable characters, "
                 "with no space at either end."
             )
-        replaced = TOKENS.delete().filter_by(name=name)
+        # A student's id may be what a member of staff is called too.
+        is_alike = (TOKENS.c.role == "student") == (person.role == "student")
+        replaced = TOKENS.delete().filter_by(name=name).where(is_alike)
         with self._database.writing() as db:
             db.execute(replaced if sign_out else replaced.filter_by(kind="link"))
             return _issue(db, "link", person, address)
@@ -62,9 +64,8 @@ class Access:
 
     def sign_in(self, link: str) -> str | None:
         """The token of a new session."""
-        with self._database.reading() as db:  # A stranger must not keep markers waiting.
-            if _owner(db, "link", link) is None:
-                return None
+        if self.holder(link) is None:  # A stranger must not keep markers waiting.
+            return None
         with self._database.writing() as db:
             person = _owner(db, "link", link)
             return _issue(db, "session", person, "") if person else None
@@ -72,6 +73,10 @@ class Access:
     def sign_out(self, session: str) -> None:
         with self._database.writing() as db:
             db.execute(TOKENS.delete().filter_by(kind="session", digest=digest(session)))
+
+    def holder(self, link: str) -> Person | None:
+        with self._database.reading() as db:
+            return _owner(db, "link", link)
 
     def signed_in(self, session: str) -> Person | None:
         with self._database.reading() as db:

@@ -9,8 +9,11 @@ from autograder.baseline import Baseline
 from autograder.course import Course
 from autograder.course.assignments import released_notebooks
 from autograder.course.settings import Group
+from autograder.errors import UserError
 from autograder.gradebook import cells, plans
 from autograder.gradebook.access import Access
+from autograder.gradebook.appeals import Appeal, appeals_in
+from autograder.gradebook.attempts import Register
 from autograder.gradebook.cabinet import Cabinet
 from autograder.gradebook.changes import Change, read_changes
 from autograder.gradebook.clerk import Clerk
@@ -55,6 +58,7 @@ class Gradebook:
 
     def __init__(self, course: Course, database: Database) -> None:
         self.course, self._clerk, self.access = course, Clerk(course, database), Access(database)
+        self.register = Register(database)
 
     # These write nothing.
 
@@ -98,9 +102,11 @@ class Gradebook:
         cabinet = self._clerk.noticed(self._clerk.present(name), [student])
         return find_rivals(cabinet[student], cabinet.context)
 
-    def set_aside(self, name: str) -> dict[str, dict[str, list[str]]]:
+    def set_aside(
+        self, name: str, students: list[str] | None = None
+    ) -> dict[str, dict[str, list[str]]]:
         """The files that are not to be graded, by student and by the digest of their work."""
-        dossiers = self._clerk.noticed(self._clerk.present(name), adopt=False).dossiers
+        dossiers = self._clerk.noticed(self._clerk.present(name), students, adopt=False).dossiers
         return {student: dossier.set_aside for student, dossier in dossiers.items()}
 
     def group_standings(self, group: Group) -> dict[str, GroupStanding]:
@@ -145,9 +151,9 @@ class Gradebook:
         with self._clerk.database.reading() as db:
             return read_extensions(db, name)
 
-    def receipts(self, folder: str) -> dict[str, Receipt]:
+    def receipts(self, folder: str, students: list[str] | None = None) -> dict[str, Receipt]:
         with self._clerk.database.reading() as db:
-            return read_receipts(db, folder)
+            return read_receipts(db, folder, students)
 
     def history(self, name: str) -> History:
         with self._clerk.database.reading() as db:
@@ -194,6 +200,10 @@ class Gradebook:
         with self._editing_history(name) as history:
             history.group_due = due
 
+    def publish(self, name: str, is_published: bool = True) -> None:
+        with self._editing_history(name) as history:
+            history.published = (history.published or utc_now()) if is_published else None
+
     def reconcile(self, name: str, masters: list[Master]) -> list[str]:
         """Make the assignment's cells those of `masters`. Returns notes for the instructor."""
         recorded = {master: cells.recorded_cells(self.course, name, master) for master in masters}
@@ -239,6 +249,13 @@ class Gradebook:
                     cabinet[student].decide(choice, who, at)
         return at
 
+    def appeal(self, name: str, student: str, appeal: Appeal) -> None:
+        """Once for each question."""
+        with self._clerk.changing(self._clerk.present(name), [student]) as cabinet:
+            if appeal.key in appeals_in(cabinet[student]):
+                raise UserError("You have already asked about this question.")
+            cabinet[student].decide(appeal.choice, f"the student {student}")
+
     def credit(self, notebook_id: str, who: str, shown: dict[str, str]) -> None:
         """Store, under a marker's name, what they have just saved on a formgrader page.
 
@@ -267,9 +284,9 @@ class Gradebook:
             hand_over(db, students)
         self._clerk.present.cache_clear()
 
-    def save_receipts(self, folder: str, receipts: dict[str, Receipt]) -> None:
+    def save_receipts(self, folder: str, receipts: dict[str, Receipt], only: str = "") -> None:
         with self._clerk.database.writing() as db:
-            write_receipts(db, folder, receipts)
+            write_receipts(db, folder, receipts, only)
 
     @contextmanager
     def _editing_history(self, name: str) -> Iterator[History]:

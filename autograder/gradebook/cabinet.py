@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from autograder.gradebook import concerns, plans
+from autograder.gradebook.attempts import read_attempts
 from autograder.gradebook.changes import decision_in
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.context import Context
@@ -46,6 +47,7 @@ class Cabinet:
             with_released(read_history(db, self.name).wordings, present.masters),
             {folder: read_receipts(db, folder, students) for folder in folders},
             plans.read_latest(db, self.name, "rubric"),
+            read_attempts(db, self.name, students),
         )
         self._forms = Forms(db, self.context.layout, students, lock)
         self.dossiers = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.files import digest
+from autograder.gradebook.appeals import Appeal
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier, Matter, Record, Ruling, as_floats
 from autograder.gradebook.forms import FormLine
@@ -50,6 +51,14 @@ def from_flags(dossier: Dossier) -> Iterator[Concern]:
             yield Concern(
                 _FLAGGED, keep=Choice("flag", notebook, False, UNKNOWN), notebook=notebook
             )
+
+
+def from_appeals(appeals: dict[str, Appeal], context: Context) -> Iterator[Concern]:
+    for key, appeal in appeals.items():
+        if appeal.reply is None:
+            why = " ".join(appeal.reason.split())
+            text = f"The student asks for another look at {context.present.quoted(key)}: {why}"
+            yield Concern(Reason("appeal", text), keep=appeal.answered_with(""))
 
 
 def from_decisions(dossier: Dossier, now: Scored, context: Context) -> Iterator[Concern]:

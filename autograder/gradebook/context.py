@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.forms import Layout
 from autograder.gradebook.penalties import LateRule
 from autograder.gradebook.present import Present
@@ -18,3 +19,4 @@ class Context:
     wordings: Wordings
     receipts: dict[str, dict[str, Receipt]]  # By the folder's assignment or group, then student.
     rubrics: dict[str, Rubric]  # By `key_of`, for the questions whose rubric has been used.
+    attempts: dict[str, list[Attempt]]  # By student.

@@ -17,6 +17,8 @@ Matter = Literal[
     "flag",  # Whether a notebook is flagged.
     "reason",  # True if the marks stand in spite of it, and False if they are discarded.
     "version",  # The files that are set aside, so that another counts for a notebook.
+    "appeal",  # [reason, score then]: the student asks for another look at a cell.
+    "reply",  # To that.
     "undo",  # Whether the decisions that were made at this time are void.
 ]
 UNKNOWN = ""  # As a basis: nobody can tell what the person saw, so the decision never stands.

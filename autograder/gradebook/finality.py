@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from autograder.course.inputs import changes, choice_inputs
 from autograder.gradebook import concerns
+from autograder.gradebook.appeals import appeals_in
+from autograder.gradebook.attempts import unfiled
 from autograder.gradebook.concerns import Concern
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import Dossier
@@ -24,6 +26,14 @@ def standing(dossier: Dossier, name: str, context: Context) -> Standing:
     due = context.layout.due and context.layout.due + (now.form.extension or timedelta())
     missing = Standing(dossier.student, name, "missing", _unanswered(now.form, context), due=due)
     found = [*concerns.from_collecting(dossier, now, context), *concerns.from_flags(dossier)]
+    appeals = appeals_in(dossier)
+    missing = replace(missing, appeals=appeals) if appeals else missing
+    found += concerns.from_appeals(appeals, context)
+    if unfiled(context.attempts.get(dossier.student, []), due):
+        text = f"The attempt that counts is not graded yet. Run: autograder grade {present.name}"
+        return replace(
+            missing, status="ungraded", concerns=(Concern(Reason("ungraded", text)), *found)
+        )
     if dossier.student not in present.hand_ins:
         gone, counts = concerns.about_missing_work(dossier)
         if not (dossier.is_graded and counts):

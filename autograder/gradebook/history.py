@@ -28,6 +28,7 @@ class History(Struct):
     cells: dict[str, Features] = {}  # The latest, by `key_of`.
     baselines: dict[str, Baseline] = {}  # Only the latest, by a digest of its inputs.
     group_due: datetime | None = None  # The deadline, if it was given to the whole group.
+    published: datetime | None = None  # When students were given their marks and feedback.
 
     def followed_by(self, masters: list[Master]) -> "History":
         cells = {

@@ -90,6 +90,20 @@ HOLDS = sql.Table(
     sql.Column("work", sql.String(64), nullable=False),
     sql.Column("until", sql.DateTime, nullable=False),
 )
+ATTEMPTS = sql.Table(
+    "autograder_attempt",
+    OURS,
+    sql.Column("assignment", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("number", sql.Integer, primary_key=True, autoincrement=False),
+    sql.Column("at", sql.DateTime, nullable=False),
+    sql.Column("title", sql.Text, nullable=False),
+    sql.Column("digest", sql.String(64), nullable=False),
+    sql.Column("follows_other_work", sql.Boolean, nullable=False),
+    sql.Column("chosen", sql.DateTime),
+    sql.Column("is_filed", sql.Boolean, nullable=False),
+    sql.Column("verdict", sql.Text),
+)
 TOKENS = sql.Table(
     "autograder_token",
     OURS,

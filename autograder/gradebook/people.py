@@ -62,7 +62,8 @@ def write_people(db: Session, people: dict[str, Enrolment]) -> None:
 
 def read_extensions(db: Session, assignment: str) -> dict[str, timedelta]:
     query = sql.select(_SUBMISSIONS).join(api.Assignment).filter_by(name=assignment)
-    return {row.student_id: row.extension for row in db.execute(query) if row.extension}
+    rows = db.execute(query.where(_SUBMISSIONS.c.extension.is_not(None)))
+    return {row.student_id: row.extension for row in rows if row.extension}
 
 
 def hand_over(db: Session, students: dict[str, str]) -> None:

@@ -79,8 +79,10 @@ def read_receipts(
     return {row.student: msgspec.json.decode(row.content, type=Receipt) for row in rows}
 
 
-def write_receipts(db: Session, folder: str, receipts: dict[str, Receipt]) -> None:
-    db.execute(RECEIPTS.delete().filter_by(folder=folder))
+def write_receipts(db: Session, folder: str, receipts: dict[str, Receipt], only: str = "") -> None:
+    """They replace the folder's others, or `only` that student's."""
+    old = RECEIPTS.delete().filter_by(folder=folder)
+    db.execute(old.filter_by(student=only) if only else old)
     rows = [
         {"folder": folder, "student": student, "content": msgspec.json.encode(receipt).decode()}
         for student, receipt in receipts.items()

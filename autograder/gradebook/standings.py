@@ -6,6 +6,7 @@ from math import fsum, inf
 from typing import Literal
 
 from autograder.course.settings import Group
+from autograder.gradebook.appeals import Appeal
 from autograder.gradebook.concerns import Concern
 from autograder.gradebook.rubrics import Breakdown
 from autograder.model import Result
@@ -47,6 +48,7 @@ class Standing:
     questions: tuple[Question, ...]
     comments: dict[str, dict[str, str]] = field(default_factory=dict)  # By notebook, then cell.
     breakdowns: dict[str, Breakdown] = field(default_factory=dict)  # By `key_of`.
+    appeals: dict[str, Appeal] = field(default_factory=dict)  # Likewise.
     penalty: float = 0
     submitted: datetime | None = None
     due: datetime | None = None  # With the student's extension.

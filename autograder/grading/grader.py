@@ -123,9 +123,7 @@ def _missing(
 
 
 def _out_of_time(seconds: float) -> Reason:
-    text = (
-        f"Grading ended after {seconds:g} seconds in all. c.Autograder.total_seconds allows more."
-    )
+    text = f"Grading ended after {seconds:g} seconds in all. See c.Autograder.total_seconds."
     return Reason("out_of_time", text)
 
 

@@ -60,7 +60,7 @@ class Folders:
             self.gradebook.save_receipts(self.name, self.receipts)
 
     def store(self, student: str, upload: Upload, unpacked: Unpacked, said: WorkState) -> Arrival:
-        folder, files = self._folder(student), _read(unpacked)
+        folder, files = self._folder(student), read_unpacked(unpacked)
         old = self.receipts.get(student) if folder.exists() else None
         contents = digest(sorted(files.items()))
         if old and said.is_outdated:
@@ -72,7 +72,7 @@ class Folders:
             version=upload.version,
             time=stamp,
             late=upload.late,
-            problems=_problems(unpacked),
+            problems=problems_of(unpacked),
             unfinished=False,
         )
         if old and new.is_older_than(old):
@@ -82,8 +82,8 @@ class Folders:
             outcome = "replaced" if folder.exists() else "new"
             self._swap_in(student, files)
         # New work beside the old time means an old worksheet, whose time is not that of this work.
-        if stamp and not (old and old.time == stamp):
-            is_changed = _write_time(folder, stamp)
+        if said.time and not (old and old.time == stamp):
+            is_changed = write_time(folder, said.time)
             if is_changed and outcome == "unchanged":
                 self.retimed.append(student)
         if not any(entry.path.suffix.lower() in WORK for entry in unpacked.entries):
@@ -92,12 +92,24 @@ class Folders:
         self.receipts[student] = new
         return outcome
 
+    def put(self, student: str, files: Files, moment: datetime) -> None:
+        """Work that came from the student, and through no LMS. Doing it twice changes nothing."""
+        stamp = _stamp(moment)
+        timed = files | {TIMESTAMP_FILE: f"{stamp}\n".encode()}
+        paths = {self._folder(student) / name: content for name, content in timed.items()}
+        if not all(path.is_file() and path.read_bytes() == paths[path] for path in paths):
+            self._swap_in(student, timed)
+        known = self.gradebook.receipts(self.name, [student]).get(student, Receipt())
+        receipt = Receipt(digest(sorted(files.items())), time=stamp, due=known.due)
+        returns = {name: getattr(known, name) for name in ("lms", "ticket", "address", "listed")}
+        self.gradebook.save_receipts(self.name, {student: replace(receipt, **returns)}, student)
+
     def set_time(self, student: str, moment: datetime) -> None:
         """For work that is here already."""
         stamp, receipt = _stamp(moment), self.receipts.get(student)
         if receipt and receipt.time == stamp:
             return
-        if _write_time(self._folder(student), stamp):
+        if write_time(self._folder(student), moment):
             self.retimed.append(student)
         if receipt:
             receipt.time = stamp
@@ -179,9 +191,9 @@ def _stamp(moment: datetime) -> str:
     return moment.replace(tzinfo=UTC).isoformat()
 
 
-def _write_time(folder: Path, stamp: str) -> bool:
+def write_time(folder: Path, moment: datetime) -> bool:
     """Whether that changed it."""
-    path, content = folder / TIMESTAMP_FILE, f"{stamp}\n".encode()
+    path, content = folder / TIMESTAMP_FILE, f"{_stamp(moment)}\n".encode()
     if path.is_symlink():  # A folder that was not collected may hold one.
         path.unlink()
     if path.is_file() and path.read_bytes() == content:
@@ -217,7 +229,7 @@ def _in_moodle(person: Person) -> str:
     return f"{name}_{person.ticket.removeprefix(PARTICIPANT)}_assignsubmission_file"
 
 
-def _read(unpacked: Unpacked) -> Files:
+def read_unpacked(unpacked: Unpacked) -> Files:
     """The contents, under names that clash neither with each other nor with the grader's files."""
     files: Files = {}
     taken: set[str] = set()
@@ -237,7 +249,7 @@ def _read(unpacked: Unpacked) -> Files:
     return files
 
 
-def _problems(unpacked: Unpacked) -> list[str]:
+def problems_of(unpacked: Unpacked) -> list[str]:
     return [
         f"Left out of the upload ({reason}): {str(first)[:80]!r}"
         + (f" and {len(others):,} more." if others else ".")

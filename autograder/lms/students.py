@@ -28,7 +28,7 @@ class Identities:
 
 
 class Directory:
-    """The course's students, as one assignment or group knows them.
+    """The course's students, as one assignment or group knows them, if one is named.
 
     Changes stay in memory until `save`.
     """
@@ -41,7 +41,8 @@ class Directory:
         self._listed: dict[str, str] = {}  # By LMS id, from the roster at hand.
         self._tickets: dict[str, str] = {}  # Of the work collected so far, by student.
         course, enrolled = gradebook.course, gradebook.people()
-        with_work = (s for folder in {name, *course.select(name)} for s in course.students(folder))
+        folders = {name, *course.select(name)} if name else ()
+        with_work = (student for folder in folders for student in course.students(folder))
         for student, known in (dict.fromkeys(with_work, Enrolment()) | enrolled).items():
             if not NOT_A_FOLDER_NAME.search(student):
                 self._file(student, _as_person(student, known))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import fsum
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from markupsafe import Markup
 
@@ -18,6 +18,9 @@ from autograder.reports.cells import Cells
 from autograder.reports.fitting import Shorten, fitted
 from autograder.text import squeezed
 from autograder.times import show_time
+
+if TYPE_CHECKING:
+    from autograder.reports.withheld import Withholding
 
 BlockKind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
 State = Literal["right", "partly", "wrong", "blank", "waiting", "optional"]
@@ -54,10 +57,21 @@ class Block:
 
 class FeedbackPage:
     def __init__(
-        self, master: Master, pictures: dict[str, str], standing: Standing, marks: tuple[Mark, ...]
+        self,
+        master: Master,
+        pictures: dict[str, str],
+        standing: Standing,
+        marks: tuple[Mark, ...],
+        withholding: "Withholding | None" = None,
     ) -> None:
         """`marks` is empty for work that stock nbgrader graded."""
+        # Grading's own comments repeat what the verdicts say.
+        self.said = {f.message for m in marks if m.status == "unclear" for f in m.findings}
+        self.said |= {NO_RESPONSE} if marks else set()
+        if withholding:
+            standing, marks = withholding.standing(standing), withholding.marks(master.name, marks)
         self.master, self.cells, self.standing = master, Cells(master, pictures), standing
+        self.is_withheld = bool(withholding)
         self.comments = standing.comments.get(master.name, {})
         self.notice = _common_cause(marks)
         by_id = {mark.grade_id: mark for mark in marks}
@@ -65,9 +79,6 @@ class FeedbackPage:
             question.cell: self._verdict(question, by_id.get(question.cell))
             for question in questions_of(master, standing)
         }
-        # Grading's own comments repeat what the verdicts say.
-        self.said = {f.message for m in marks if m.status == "unclear" for f in m.findings}
-        self.said |= {NO_RESPONSE} if marks else set()
 
     def render(self, cells: list[Json], zone: str) -> bytes:
         blocks = list(self._blocks(cells))
@@ -82,6 +93,7 @@ class FeedbackPage:
             submitted=standing.submitted and show_time(standing.submitted, zone),
             waiting=fsum(q.points for q in standing.questions if q.score is None),
             is_part=len(questions) < len(standing.questions),
+            is_withheld=self.is_withheld,
             notices=self._notices(),
             verdicts=self.verdicts.values(),
             blocks=blocks,
@@ -108,7 +120,7 @@ class FeedbackPage:
 
     def _blocks(self, cells: list[Json]) -> Iterator[Block]:
         unplaced = dict(self.verdicts)
-        for cell in cells:
+        for cell in [each | {"outputs": []} for each in cells] if self.is_withheld else cells:
             grade_id = grading_of(cell).get("grade_id", "")
             comment = self.comments.get(grade_id, "")
             verdict = unplaced.pop(grade_id, None)

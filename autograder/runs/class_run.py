@@ -11,15 +11,15 @@ from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.course.assignments import load_assignment, read_masters
 from autograder.course.folders import is_chosen
-from autograder.course.inputs import class_inputs
-from autograder.course.submissions import HandIn, hand_ins
+from autograder.course.inputs import Inputs, class_inputs
+from autograder.course.submissions import ATTEMPTS, HandIn, hand_ins
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.grading.pool import Graders, in_parallel, run_the_model
 from autograder.model import Result
 
 if TYPE_CHECKING:
-    from autograder.gradebook.book import Graded
+    from autograder.gradebook.book import Gradebook, Graded
 
 _BATCH_SIZE = 100
 _BATCH_SECONDS = 2
@@ -64,14 +64,15 @@ class RunReport:
 def grade_class(
     course: Course, names: list[str], request: RunRequest, graders: Graders, progress: Progress
 ) -> Iterator[RunReport]:
-    chosen = {
-        name: [each for each in hand_ins(course, name) if is_chosen(each.student, request.students)]
-        for name in names
-    }
-    if request.students and not any(chosen.values()):
-        raise UserError(f"Nothing was handed in by {' or '.join(request.students)}.")
     failures = []
     with course.locked():
+        _file_attempts(course, names)
+        chosen = {
+            name: [h for h in hand_ins(course, name) if is_chosen(h.student, request.students)]
+            for name in names
+        }
+        if request.students and not any(chosen.values()):
+            raise UserError(f"Nothing was handed in by {' or '.join(request.students)}.")
         for name, work in chosen.items():
             with ExitStack() as stack:
                 try:
@@ -118,7 +119,10 @@ class _Run:
         self.resumable = {} if request.force else records
         self.work = self._to_grade(work, set() if request.force else current)
         if self.work:
-            self._brief_the_judges(request.force)
+            self.assignment = briefed(
+                self.assignment, self.inputs, self.gradebook, graders, request.force
+            )
+            self.report.notes += self.assignment.baseline.notes
 
     def _to_grade(self, work: list[HandIn], current: set[str]) -> list[HandIn]:
         if not self.course.setting("Autograde.create_student", True):
@@ -126,18 +130,6 @@ class _Run:
         done = (each.student for each in work if each.student in current)
         self.report.up_to_date = sum(not self.earlier[student].absent for student in done)
         return [each for each in work if each.student not in current]
-
-    def _brief_the_judges(self, force: bool) -> None:
-        history = self.gradebook.history(self.name)
-        self.assignment = replace(self.assignment, wordings=history.wordings)
-        if self.assignment.execute:
-            key = digest([self.inputs, self.assignment.confined])
-            if force or (baseline := history.baselines.get(key)) is None:
-                baseline = run_the_model(self.assignment, self.graders)
-                if baseline.is_sound:
-                    self.gradebook.remember_baseline(self.name, key, baseline)
-            self.assignment = self.assignment.with_baseline(baseline)
-            self.report.notes += baseline.notes
 
     def grade(self, progress: Progress) -> RunReport:
         from autograder.runs.job import Job
@@ -156,6 +148,32 @@ class _Run:
             if reasons := [c.reason.text for c in one.concerns if c.reason.code != "ungraded"]:
                 report.attention[student] = list(dict.fromkeys(reasons))
         return report
+
+
+def briefed(
+    assignment: Assignment, inputs: Inputs, book: "Gradebook", graders: Graders, force: bool = False
+) -> Assignment:
+    """With the wordings that students may hold, and what the model run showed."""
+    history = book.history(assignment.name)
+    assignment = replace(assignment, wordings=history.wordings)
+    if not assignment.execute:
+        return assignment
+    key = digest([inputs, assignment.confined])
+    if force or (baseline := history.baselines.get(key)) is None:
+        baseline = run_the_model(assignment, graders)
+        if baseline.is_sound:
+            book.remember_baseline(assignment.name, key, baseline)
+    return assignment.with_baseline(baseline)
+
+
+def _file_attempts(course: Course, names: list[str]) -> None:
+    if names := [name for name in names if course.folder("submitted", name, ATTEMPTS).exists()]:
+        from autograder.gradebook import open_gradebook
+        from autograder.lms.attempts import file_all
+
+        with open_gradebook(course) as gradebook:
+            for name in names:
+                file_all(gradebook, name)
 
 
 def _new_report(course: Course, assignment: Assignment) -> RunReport:

@@ -1,18 +1,22 @@
 """Signing in, and the check that every request passes first."""
 
 import hmac
+import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 
 from autograder.files import digest
-from autograder.gradebook.access import SESSION, Access
+from autograder.gradebook.access import SESSION, Access, Person
 from autograder.web.site import site
 
 View = TypeVar("View", bound=Callable[..., Any])
 ANYONE = "anyone"
 NAMES_COOKIE = "autograder-names"
+MAX_FORM_BYTES = 500_000
+_STATE_COOKIE = "autograder-state-"
 
 routes = Blueprint("access", __name__)
 
@@ -30,27 +34,74 @@ def open_to(*roles: str) -> Callable[[View], View]:
 for_anyone = open_to(ANYONE)
 for_staff = open_to("instructor", "marker")
 for_instructors = open_to("instructor")
+for_students = open_to("student")
+for_members = open_to("instructor", "marker", "student")
+
+
+def takes_uploads(view: View) -> View:
+    vars(view)["takes_uploads"] = True
+    return view
 
 
 @routes.before_app_request
-def check() -> None:
+def check() -> Any:
     session = request.cookies.get(_cookie_name(), "")
-    g.person = _access().signed_in(session) if session else None
     # Another site can make a browser send the cookie, but cannot read this from a page.
     g.proof = digest(["form", session])
     g.shows_names = bool(request.cookies.get(NAMES_COOKIE))
-    roles = getattr(current_app.view_functions.get(request.endpoint or ""), "roles", ())
-    if ANYONE in roles:
-        return
+    view = current_app.view_functions.get(request.endpoint or "")
+    if ANYONE in (roles := getattr(view, "roles", ())):
+        return None
+    # Nor can it make a browser send this.
+    bearer = request.authorization.token if request.authorization else None
+    g.person = (
+        _person(bearer, _access().holder) if bearer else _person(session, _access().signed_in)
+    )
     if g.person is None:
+        if site().hub and not bearer and request.method == "GET":
+            return _to_the_hub()
         abort(401, "Open your personal link to sign in. Your instructor can make you a new one.")
     if request.routing_exception:
         raise request.routing_exception
     if g.person.role not in roles:
-        abort(403, "This is for instructors.")
-    is_ours = hmac.compare_digest(request.form.get("proof", "").encode(), g.proof.encode())
-    if request.method not in ("GET", "HEAD") and not is_ours:
+        if request.endpoint == "overview.home":
+            return redirect(url_for("work.home"))
+        abort(403, f"This is for {' and '.join(f'{role}s' for role in roles)}.")
+    if not hasattr(view, "takes_uploads"):
+        request.max_content_length = MAX_FORM_BYTES
+    if request.method not in ("GET", "HEAD") and not (bearer or _is_from_our_page()):
         abort(403, "This came from another site, or from before you signed in. Reload the page.")
+    return None
+
+
+def _is_from_our_page() -> bool:
+    return hmac.compare_digest(request.form.get("proof", "").encode(), g.proof.encode())
+
+
+def _person(token: str, owner: Callable[[str], Person | None]) -> Person | None:
+    """The token is one of ours, or else the hub's."""
+    hub = site().hub
+    return (owner(token) or (hub.person(token) if hub else None)) if token else None
+
+
+def _to_the_hub() -> Any:
+    """The state comes back with the hub's answer, and shows that this browser asked for it."""
+    hub, state = site().hub or abort(404), secrets.token_urlsafe(16)
+    response = redirect(hub.login_address(state))
+    back = quote(request.script_root + request.path)
+    response.set_cookie(f"{_STATE_COOKIE}{state}", back, max_age=600, **_cookie_options())
+    return response
+
+
+@routes.get("/oauth_callback")
+@for_anyone
+def from_the_hub() -> Any:
+    hub, state = site().hub or abort(404), _STATE_COOKIE + request.args.get("state", "")
+    back = request.cookies.get(state) or abort(401, "This browser did not ask to sign in just now.")
+    response = redirect(local(back))
+    response.set_cookie(_cookie_name(), hub.token_for(request.args["code"]), **_cookie_options())
+    response.delete_cookie(state, **_cookie_options())
+    return response
 
 
 @routes.get("/enter/<token>")
@@ -63,7 +114,7 @@ def enter(token: str) -> Any:
 
 
 @routes.post("/leave")
-@for_staff
+@for_members
 def leave() -> Any:
     _access().sign_out(request.cookies[_cookie_name()])
     return redirect(url_for("overview.home"), 303)

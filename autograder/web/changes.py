@@ -98,6 +98,10 @@ def _in_words(choice: Choice) -> str:
             return "left lateness to the rule" if points is None else f"set a penalty of {points:g}"
         case "flag", is_flagged:
             return "flagged it" if is_flagged else "cleared the flag"
+        case "appeal", _:
+            return "asked for another look"
+        case "reply", _:
+            return "replied to the student"
         case "version", files:
             return f"set aside {' and '.join(files)}"
     return "let the marks stand" if choice.value else "discarded the marks"

@@ -11,11 +11,14 @@ from autograder.course.folders import CONFIG_FILE
 from autograder.gradebook import Gradebook
 from autograder.gradebook.connection import Database
 from autograder.gradebook.desk import Desk
+from autograder.runs.live import LiveGrading
+from autograder.web.hub import Hub
 
 
 class Site:
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, hub: Hub | None = None, jobs: int | None = None) -> None:
         self._here, self.root, self.database = course.here, course.root, Database(course)
+        self.hub, self.grading = hub, LiveGrading(self.open, jobs)
 
     def open(self) -> Gradebook:
         """On the folders and settings as they are now, so that pages agree with commands."""

@@ -18,6 +18,7 @@ def office(tmp_path, graders):
 def app(office):
     site = Site(Course.load(office.root))
     yield create_app(site)
+    site.grading.close()
     site.database.close()
 
 

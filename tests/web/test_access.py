@@ -9,7 +9,7 @@ from tests.web.classes import essay_scores, graded, numbered
 def addresses(app, marking):
     """Each route that is not for anyone, filled in from the address of a real answer."""
     _, _, assignment, question, handle = marking.partition("?")[0].split("/")
-    known = {"assignment": assignment, "question": question, "handle": handle}
+    known = {"assignment": assignment, "question": question, "handle": handle, "int:number": "1"}
     for rule in app.url_map.iter_rules():
         if "anyone" not in app.view_functions[rule.endpoint].roles:
             path = re.sub(r"<(.+?)>", lambda name: known.get(name[1], "sample00"), rule.rule)

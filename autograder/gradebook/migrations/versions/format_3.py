@@ -1,4 +1,4 @@
-"""Tables for marking by question: rubrics and markers, the pile of answers, and signing in."""
+"""Tables for the web app: rubrics and markers, the pile of answers, attempts, and signing in."""
 
 import hashlib
 import json
@@ -32,6 +32,16 @@ def upgrade() -> None:
         "autograder_hold",
         *(_key("assignment", 128), _key("question", 257), _key("marker", 128)),
         *(_text("work", 64), _time("until")),
+    )
+    op.create_table(
+        "autograder_attempt",
+        *(_key("assignment", 128), _key("student", 128)),
+        sql.Column("number", sql.Integer, primary_key=True, autoincrement=False),
+        *(_time("at"), _text("title"), _text("digest", 64)),
+        sql.Column("follows_other_work", sql.Boolean, nullable=False),
+        sql.Column("chosen", sql.DateTime),
+        sql.Column("is_filed", sql.Boolean, nullable=False),
+        sql.Column("verdict", sql.Text),
     )
     op.create_table(
         "autograder_token",

@@ -1,0 +1,168 @@
+"""Each time that a student has handed in by themselves, and which of those counts."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import datetime
+
+import msgspec
+import sqlalchemy as sql
+from sqlalchemy.orm import Session
+
+from autograder.errors import UserError
+from autograder.gradebook.connection import Database, has_marking
+from autograder.gradebook.dossier import utc_now
+from autograder.gradebook.orm import ATTEMPTS, api
+from autograder.gradebook.windows import Window, read_window
+from autograder.model import Result
+from autograder.text import counted
+
+CLOSED = "The feedback has been published, so handing in is over. Talk to your instructor."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    assignment: str
+    student: str
+    at: datetime  # When its last byte arrived, in naive UTC.
+    title: str  # The names of its files.
+    digest: str
+    follows_other_work: bool = False  # An LMS or nbgrader's exchange had brought some before.
+    number: int = 0
+    chosen: datetime | None = None  # When the student last asked for it to count.
+    is_filed: bool = False  # It is the one that last went to `submitted/`.
+
+    def is_late(self, due: datetime | None) -> bool:
+        return bool(due and self.at > due)
+
+
+def counting(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
+    """The last to be handed in or chosen. Late work replaces work on time only by a choice."""
+    if not attempts:
+        return None
+    only_late = all(each.is_late(due) for each in attempts) and not attempts[0].follows_other_work
+    claims = {
+        claim: each
+        for each in attempts
+        if (claim := each.chosen or ((only_late or not each.is_late(due)) and each.at))
+    }
+    return claims[max(claims)] if claims else None
+
+
+def unfiled(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
+    """The one that counts, while it has yet to become the submission."""
+    attempt = counting(attempts, due)
+    return attempt if attempt and not attempt.is_filed else None
+
+
+def read_attempts(
+    db: Session, assignment: str, students: Collection[str] | None
+) -> dict[str, list[Attempt]]:
+    """Oldest first, by student."""
+    query = _SELECT.filter_by(assignment=assignment).order_by(ATTEMPTS.c.number)
+    chosen = [] if students is None else [ATTEMPTS.c.student.in_(students)]
+    found = defaultdict(list)
+    for row in db.execute(query.where(*chosen)) if has_marking(db) else ():
+        found[row.student].append(Attempt(*row))
+    return dict(found)
+
+
+class Register:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def window(self, assignment: str) -> Window:
+        with self._database.reading() as db:
+            return read_window(db, assignment, utc_now())
+
+    def assignments(self) -> set[str]:
+        """Those that were released or graded with this gradebook."""
+        with self._database.reading() as db:
+            return set(db.scalars(sql.select(api.Assignment.name)))
+
+    def attempts(self, assignment: str, student: str) -> list[Attempt]:
+        with self._database.reading() as db:
+            return _own(db, assignment, student)
+
+    def of_class(self, assignment: str) -> dict[str, list[Attempt]]:
+        with self._database.reading() as db:
+            return read_attempts(db, assignment, None)
+
+    def unfiled(self, assignment: str, students: Collection[str] | None = None) -> list[Attempt]:
+        with self._database.reading() as db:
+            window = read_window(db, assignment, utc_now())
+            made = read_attempts(db, assignment, students).items()
+        return [found for s, own in made if (found := unfiled(own, window.due_for(s)))]
+
+    def unanswered(self, **wanted: str) -> list[Attempt]:
+        """Oldest first. `wanted` may narrow them by `assignment` and `student`."""
+        query = _SELECT.filter_by(**wanted, verdict=None).order_by(ATTEMPTS.c.at)
+        with self._database.reading() as db:
+            return [Attempt(*row) for row in db.execute(query)] if has_marking(db) else []
+
+    def verdicts(self, assignment: str, student: str) -> dict[int, Result]:
+        """By the number of each attempt that has one."""
+        query = ATTEMPTS.select().filter_by(assignment=assignment, student=student)
+        with self._database.reading() as db:
+            rows = db.execute(query).all() if has_marking(db) else []
+        return {r.number: msgspec.json.decode(r.verdict, type=Result) for r in rows if r.verdict}
+
+    def add(self, new: Attempt, most: int) -> Attempt:
+        """The same files again, as after a double click or a lost receipt, are the same attempt."""
+        with self._database.writing() as db:
+            made = _own(db, new.assignment, new.student)
+            window = read_window(db, new.assignment, new.at)
+            if _repeats(new, made, window.due_for(new.student)):
+                return made[-1]
+            if not window.is_open_to(new.student):
+                raise UserError(CLOSED)
+            if len(made) >= most:
+                raise UserError(
+                    f"You have used all your {counted(most, 'attempt')}. "
+                    "You can still choose which counts."
+                )
+            if db.get(api.Student, new.student) is None:  # A hub's group is enrolment enough.
+                db.add(api.Student(id=new.student))
+            new = replace(new, number=len(made) + 1)
+            db.execute(ATTEMPTS.insert().values(asdict(new)))
+        return new
+
+    def choose(self, attempt: Attempt) -> None:
+        with self._database.writing() as db:
+            if not read_window(db, attempt.assignment, now := utc_now()).is_open_to(
+                attempt.student
+            ):
+                raise UserError(CLOSED)
+            db.execute(
+                _own_rows(attempt)
+                .filter_by(number=attempt.number)
+                .values(chosen=now, is_filed=False)
+            )
+
+    def answer(self, attempt: Attempt, verdict: Result) -> None:
+        """`verdict` must be the withheld form."""
+        text = msgspec.json.encode(verdict).decode()
+        with self._database.writing() as db:
+            db.execute(_own_rows(attempt).filter_by(number=attempt.number).values(verdict=text))
+
+    def note_filed(self, attempt: Attempt, is_done: bool = True) -> None:
+        """Until it is done, none of the student's attempts is known to be the one in place."""
+        is_it = (ATTEMPTS.c.number == attempt.number) if is_done else False
+        with self._database.writing() as db:
+            db.execute(_own_rows(attempt).values(is_filed=is_it))
+
+
+_SELECT = sql.select(*(ATTEMPTS.c[field.name] for field in fields(Attempt)))
+
+
+def _own(db: Session, assignment: str, student: str) -> list[Attempt]:
+    return read_attempts(db, assignment, [student]).get(student, [])
+
+
+def _own_rows(attempt: Attempt) -> sql.Update:
+    return ATTEMPTS.update().filter_by(assignment=attempt.assignment, student=attempt.student)
+
+
+def _repeats(new: Attempt, made: list[Attempt], due: datetime | None) -> bool:
+    is_same = bool(made) and made[-1].digest == new.digest
+    return is_same and (made[-1].is_late(due) or made[-1] == counting(made, due))
