@@ -15,7 +15,7 @@ from autograder.course.assignments import (
 from autograder.course.folders import Course
 from autograder.files import ENVELOPE, LITTER, digest, walk
 from autograder.model import Submission
-from autograder.notebooks import DEFAULT_KERNEL, Master
+from autograder.notebooks import DEFAULT_KERNEL, Master, Slot
 
 Inputs = dict[str, str]
 
