@@ -48,10 +48,12 @@ test-heavy: $(READY) ## Run the tests that need PostgreSQL or much time
 
 # Naming these makes the install fail if a range stops admitting them.
 OLDEST := numpy==1.26.0 pandas==2.1.0 matplotlib==3.8.0 ipython==8.10.0 sqlalchemy==2.0.0 nbgrader==0.9.3
+OLDEST += click==8.2.1  # Before that, its test runner mixes stderr into stdout.
 OLDEST_TESTS := tests/checks tests/sandbox/test_wire.py tests/grading/test_idioms.py \
 	tests/grading/test_changed_libraries.py tests/grading/test_commands.py \
 	tests/gradebook/test_upgrade.py tests/reports/test_feedback.py tests/lms/test_sheets.py \
-	tests/lms/test_times.py tests/lms/test_week.py tests/week/test_students_package.py \
+	tests/lms/test_times.py tests/lms/test_week.py tests/web/test_access.py \
+	tests/week/test_students_package.py \
 	tests/course/test_assignments.py::test_the_model_answer_earns_every_point_and_the_release_none
 
 test-oldest: $(READY) ## Run the tests that lean on libraries, on the oldest versions allowed
