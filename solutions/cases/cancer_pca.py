@@ -44,8 +44,8 @@ def _judge_picture(scores: pd.DataFrame, mistakes: judge.Mistakes) -> None:
     judge.figure(tumours(0, "red"), tumours(1, "blue"), same_axes=True, mistakes=mistakes)
     with judge.part(1 / 3, mistakes=mistakes):
         judge.figure(
-            tumours(0, "red", label=True, means="malignant m 0"),
-            tumours(1, "blue", label=True, means="benign b 1"),
+            tumours(0, "red", label=True, means="malignant cancerous m 0"),
+            tumours(1, "blue", label=True, means="benign healthy b 1"),
             xlabel=True,
             ylabel=True,
             xmeans="first 1",
