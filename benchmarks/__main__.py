@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from autograder.course import Course
-from benchmarks import commands, grading, marking, reference, repeat
+from benchmarks import commands, grading, handing_in, marking, reference, repeat
 from benchmarks.classroom import REPOSITORY, Plan
 from benchmarks.tables import attempt, failures, hardware
 from benchmarks.workloads import WORKLOADS
@@ -18,6 +18,8 @@ PARTS = {
     "scale": commands.scale,
     "commands": commands.commands,
     "marking": marking.marking,
+    "verdicts": handing_in.verdicts,
+    "rush": handing_in.rush,
     "reference": reference.reference,
     "repeat": repeat.repeat,
 }

@@ -34,9 +34,7 @@ class Job:
         self.course, self.assignment, self.graders = course, assignment, graders
         self.inputs = inputs | split_tests(assignment.masters)
         self.set_aside, self.earlier = set_aside, earlier or {}
-        files = source_files(course, assignment.name)
-        given = files.keys() & assignment.files.keys() - assignment.editable
-        self.given = Given({name: files[name] for name in given})
+        self.given = given_with(course, assignment)
         self.folders = Autograded(course, assignment.name, self.given.files)
 
     def __call__(self, hand_in: HandIn) -> Graded:
@@ -61,3 +59,9 @@ class Job:
         stored = replace(result, executed={}, pictures={})
         state = "" if submission.reasons else state  # A file may be readable next time.
         return Graded(Record(stored, inputs, saved, outward_state=state), timestamp)
+
+
+def given_with(course: Course, assignment: Assignment) -> Given:
+    files = source_files(course, assignment.name)
+    names = files.keys() & assignment.files.keys() - assignment.editable
+    return Given({name: files[name] for name in names})

@@ -18,7 +18,7 @@ from autograder.assignment import Assignment
 from autograder.course.assignments import load_assignment
 from autograder.course.folders import Busy
 from autograder.course.inputs import Inputs, class_inputs
-from autograder.course.submissions import hand_ins, read_with_time
+from autograder.course.submissions import Given, hand_ins, read_with_time
 from autograder.errors import UserError
 from autograder.gradebook import Gradebook
 from autograder.gradebook.attempts import Attempt
@@ -27,7 +27,7 @@ from autograder.lms.attempts import kept, put_in_place
 from autograder.model import Result, Submission
 from autograder.reports.withheld import Withholding
 from autograder.runs.class_run import briefed
-from autograder.runs.job import Job
+from autograder.runs.job import Job, given_with
 from autograder.runs.turns import Turns
 
 _WARM_ASSIGNMENTS = 4  # On each seat. Each keeps its libraries in memory twice.
@@ -82,6 +82,7 @@ class _Edition:
 
     inputs: Inputs
     assignment: Assignment
+    given: Given
     withholding: Withholding = field(init=False)
     is_reconciled: bool = False
 
@@ -145,7 +146,7 @@ class LiveGrading:
 
     def _answer(self, book: Gradebook, edition: _Edition, judge: _Judge, attempt: Attempt) -> None:
         """It takes no lock on the course, so students hear back while a command runs."""
-        submission, _ = read_with_time(book.course, kept(book.course, attempt))
+        submission, _ = read_with_time(book.course, kept(book.course, attempt), edition.given)
         result = judge.run(edition.assignment, submission)
         book.register.answer(attempt, edition.withholding.result(result))
         with self._lock:
@@ -154,9 +155,8 @@ class LiveGrading:
 
     def _file(self, book: Gradebook, edition: _Edition, judge: _Judge, attempt: Attempt) -> None:
         course, name, student = book.course, attempt.assignment, attempt.student
-        job = Job(
-            course, edition.assignment, judge, edition.inputs, book.set_aside(name, [student])
-        )
+        set_aside = book.set_aside(name, [student])
+        job = Job(course, edition.assignment, judge, edition.inputs, set_aside)
         try:
             with self._filing, course.locked(patience=0):
                 if not edition.is_reconciled:
@@ -177,8 +177,8 @@ class LiveGrading:
             released = [master.release for master in known.assignment.masters] if known else []
             if known and known.inputs == inputs and released == [m.release for m in masters]:
                 return known
-            loaded = load_assignment(course, name, course.confined)
-            self._editions[name] = _Edition(inputs, briefed(loaded, inputs, book, judge))
+            ready = briefed(load_assignment(course, name, course.confined), inputs, book, judge)
+            self._editions[name] = _Edition(inputs, ready, given_with(course, ready))
             return self._editions[name]
 
     def _postpone(self, student: str, name: str, seconds: float) -> None:
