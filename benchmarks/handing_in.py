@@ -61,7 +61,14 @@ def rush(plan: Plan) -> None:
         f"""{size} students hand in the plain course with {NUMPY.title}, evenly over the last
         {RUSH_SECONDS} s before its deadline. Halfway, the server gets `kill -9` and is started
         again. Whoever gets no receipt tries again each second.""",
-        *("Receipts", "Graded", "Late", "Median receipt", "Slowest", "All graded after the deadline"),
+        *(
+            "Receipts",
+            "Graded",
+            "Late",
+            "Median receipt",
+            "Slowest",
+            "All graded after the deadline",
+        ),
     )
     room = NUMPY.released(plan.scratch)
     home = room.copy().hand_in(room.assignment(NAME), NUMPY.mistakes, range(size))
@@ -81,7 +88,9 @@ def rush(plan: Plan) -> None:
     with open_gradebook(Course.load(room.root)) as book:
         graded = [one for one in book.standings(NAME).values() if one.status == "marked"]
     late = sum(not one.submitted or one.submitted > due for one in graded)
-    row(len(receipts), len(graded), late, *map(seconds, (median(receipts), max(receipts), finished)))
+    row(
+        len(receipts), len(graded), late, *map(seconds, (median(receipts), max(receipts), finished))
+    )
     home.run("autograder", "grade")
     if late or len(graded) < size or home.scores() != room.scores():
         raise Unmeasured("Work was lost, counted as late, or scored unlike `autograder grade`.")

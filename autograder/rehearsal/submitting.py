@@ -9,7 +9,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urljoin, urlsplit
 from urllib.request import Request, urlopen
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -21,16 +21,15 @@ _PATIENCE_SECONDS = 120
 
 
 class Server:
-    """`to` is a personal link or, on a hub, the name of a service."""
+    """`to` is a personal link or, on a hub, the name or the address of a service."""
 
     def __init__(self, to: str | None) -> None:
-        hub = os.environ.get("JUPYTERHUB_PUBLIC_HUB_URL")
-        address, _, token = (to or "").strip().rpartition("/enter/")
+        to = (to or _SERVICE).strip()
+        address, _, token = to.rpartition("/enter/")
         if address.startswith(("http://", "https://")) and token.isascii():
             self._address, self._token = address, token
-        elif hub and "/" not in (to or ""):
-            self._address = f"{hub.rstrip('/')}/services/{quote(to or _SERVICE)}"
-            self._token = os.environ.get("JUPYTERHUB_API_TOKEN", "")
+        elif service := _on_our_hub(to):
+            self._address, self._token = service, os.environ.get("JUPYTERHUB_API_TOKEN", "")
         else:
             raise UserError("Give the whole of your personal link: --to https://…/enter/…")
 
@@ -64,6 +63,16 @@ def submit(paths: list[Path], to: str | None, name: str | None) -> Iterator[str]
         yield from _verdict(server, f"{place}/{receipt['number']}")
     except UserError as error:
         yield f"{error}\nYour work is handed in. Its verdict will be on the assignment's page."
+
+
+def _on_our_hub(service: str) -> str:
+    """Its address. The hub's token must go to no other host than the hub's and its subdomains."""
+    if not (hub := os.environ.get("JUPYTERHUB_PUBLIC_HUB_URL")):
+        return ""
+    address = service if "/" in service else urljoin(hub, f"../services/{quote(service)}")
+    ours, theirs = urlsplit(hub), urlsplit(address)
+    is_ours = theirs.scheme == ours.scheme and f".{theirs.netloc}".endswith(f".{ours.netloc}")
+    return address.rstrip("/") if is_ours else ""
 
 
 def _verdict(server: Server, place: str) -> Iterator[str]:

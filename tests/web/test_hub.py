@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import time
@@ -16,15 +17,22 @@ from tests.web.classes import TESTS
 
 pytestmark = pytest.mark.heavy
 
+NGINX = """
+daemon off; master_process off; pid nginx.pid; events {}
+http {
+access_log off; client_body_temp_path body; proxy_temp_path proxy;
+fastcgi_temp_path unused; uwsgi_temp_path unused; scgi_temp_path unused;
+%s
+}
+"""
 SCRATCH_HUB = """
-c.JupyterHub.bind_url = address
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{1}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{2}"
 c.JupyterHub.authenticator_class, c.JupyterHub.spawner_class = "dummy", "simple"
 c.Authenticator.allow_all = True
 c.SimpleLocalProcessSpawner.home_dir_template = folder + "/../home"
 c.Spawner.cmd = ["sh", "-c", '''autograder submit ps1.ipynb > said.tmp 2>&1; mv said.tmp said.txt''']
-c.Spawner.environment = {{"SSL_CERT_FILE": certificate}}
+c.Spawner.environment = {{"SSL_CERT_FILE": "{0}"}}
 c.Spawner.env_keep = ["PATH"]
 members = dict(zip(groups, ["teacher", "assistant", "sample"]))
 c.JupyterHub.load_groups = {{group: {{"users": [name]}} for group, name in members.items()}}
@@ -46,34 +54,36 @@ def eventually(condition):
     pytest.fail("It never happened.")
 
 
+def documented(language, own):
+    """The page's block in this language, with our values in place of its own."""
+    page = (REPOSITORY / "docs/jupyterhub.md").read_text()
+    block = re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1]
+    return re.sub("|".join(map(re.escape, own)), lambda found: str(own[found[0]]), block)
+
+
 @pytest.fixture
 def hub(office, tmp_path):
-    ports, (certificate, key) = free_ports(4), (str(tmp_path / n) for n in ("cert.pem", "key.pem"))
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*make.split(), "-out", certificate, "-keyout", key], check=True)
-    address = f"https://127.0.0.1:{ports[0]}"
-    documented = re.search(
-        r"```python\n(.*?)```", (REPOSITORY / "docs/jupyterhub.md").read_text(), re.S
-    )[1]
-    own = ("scratch", str(office.root), address, certificate, key, ports[3])
-    values = f"course, folder, address, certificate, key, port = {own!r}\n"
-    config = re.sub(r"course, folder = .*?port = 8710\n", lambda _: values, documented, flags=re.S)
-    office.write({"jupyterhub_config.py": config + SCRATCH_HUB.format(*ports)})
+    public, proxy, service, *others = free_ports(5)
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1 -out fullchain.pem -keyout privkey.pem"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    certificate, host = str(tmp_path / "fullchain.pem"), f"127.0.0.1:{public}"
+    own = {"data-science": "scratch", "/srv/course": office.root, "/etc/ssl/hub": tmp_path}
+    own |= {"hub.example.edu": host, "443": host, "8000": proxy, "8710": service}
+    config = documented("python", own) + SCRATCH_HUB.format(certificate, *others)
+    office.write({"jupyterhub_config.py": config})
+    (tmp_path / "nginx.conf").write_text(NGINX % documented("nginx", own))
+    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
+    front = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
     process = office.start("jupyterhub", "--log-level=WARN")
-    service = f"{address}/services/autograder/"
+    address = f"https://{host}/services/autograder/"
     try:
-        eventually(
-            lambda: (
-                requests.get(f"{service}app.css", verify=certificate)
-                .headers["Content-Type"]
-                .startswith("text/css")
-            )
-        )
-        yield service
+        eventually(lambda: "--paper" in requests.get(f"{address}app.css", verify=certificate).text)
+        yield address
     finally:
-        for each in [process, *psutil.Process(process.pid).children(recursive=True)]:
+        for each in [front, process, *psutil.Process(process.pid).children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
                 each.terminate()
+        front.wait()
         print(process.communicate()[0])
 
 
@@ -90,9 +100,9 @@ def test_the_hub_says_who_is_who(office, hub, visit, tmp_path):
     assert (student.url, student.inner_text("h1")) == (f"{hub}work", "Your assignments")
     assert all(each["secure"] for each in student.context.cookies() if "autograder" in each["name"])
     student.get_by_role("link", name="A problem set").click()
-    script = {"name": "ps1.py", "mimeType": "text/plain", "buffer": b"total = sum"}
+    script = {"name": "ps1.py", "mimeType": "text/plain", "buffer": b"total = sum" + b" " * 2**21}
     student.set_input_files("#files", script)
-    student.get_by_role("button", name="Hand in").click()
+    student.get_by_role("button", name="Hand in", exact=True).click()
     assert "1 / 7" in student.wait_for_selector("#verdict .score").inner_text()
     assert student.goto(f"{hub}attention").status == 403
 

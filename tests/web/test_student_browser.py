@@ -28,7 +28,7 @@ def hand_in(page, notebook):
     }
     page.set_input_files("#files", upload)
     with page.expect_navigation():
-        page.get_by_role("button", name="Hand in").click()
+        page.get_by_role("button", name="Hand in", exact=True).click()
     page.wait_for_selector("#verdict .score")
     return page.inner_text("#verdict")
 
