@@ -58,7 +58,7 @@ OLDEST_TESTS := tests/checks tests/sandbox/test_wire.py tests/grading/test_idiom
 
 test-oldest: $(READY) ## Run the tests that lean on libraries, on the oldest versions allowed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
-	echo torch | $(BIN)/uv pip install --quiet --python build/oldest --compile-bytecode \
+	echo torch | $(BIN)/uv pip install --quiet --python build/oldest \
 		--resolution lowest-direct --excludes /dev/stdin --editable '.[course]' $(OLDEST) \
 		$$(grep -E '^(hypothesis|playwright|pytest|pytest-xdist)==' requirements.txt)
 	build/oldest/bin/pytest --numprocesses auto --dist loadgroup --disable-warnings \
