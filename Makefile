@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup data sync release grade feedback report export attention audit serve lab demo test test-heavy test-oldest lint bench
+.PHONY: help setup data sync hints release grade feedback report export attention audit serve lab demo test test-heavy test-oldest lint bench
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -21,6 +21,7 @@ $(READY): pyproject.toml requirements.txt
 
 data: ## Download the real data sets into data/
 sync: ## Fill the source notebooks' definitions from solutions/
+hints: ## Let the visible checks name the known mistakes
 release: ## Generate the student versions
 grade: ## Grade what is new or stale in submitted/
 feedback: ## Write a feedback page for each submission
@@ -28,7 +29,7 @@ report: ## Write the class report
 export: ## Write the marks as CSV
 attention: ## List what needs a human look
 audit: ## Test the tests on right answers and known mistakes
-data sync release grade feedback report export attention audit: $(READY)
+data sync hints release grade feedback report export attention audit: $(READY)
 	$(BIN)/autograder $@ $(A)
 
 serve: $(READY) ## Mark written answers in the browser

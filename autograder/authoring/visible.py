@@ -19,6 +19,7 @@ from autograder.notebooks import Master, Slot
 HintTable = dict[str, list[str]]  # By a failure's fingerprint.
 
 MOST_HINTS = 3  # For one failure. More would be a list of guesses.
+_WANTED = 80  # Per cent of the known mistakes in functions, for visible checks to catch.
 _PROBE = "__import__('importlib').import_module('autograder.checks.hints').probe({!r}, globals())"
 _PROBED = re.compile(r"AssertionError: \[(\w+) (\S*)\] (.*)", re.DOTALL)
 
@@ -54,6 +55,8 @@ class VisibleChecks:
                 audit.counts["mistakes in functions"] += 1
                 audit.counts["mistakes in functions caught visibly"] += mistake in caught
                 audit.unseen += [] if mistake in caught else [f"{mistake.cell}: {mistake.name}"]
+        if 100 * len(audit.unseen) > (100 - _WANTED) * audit.counts["mistakes in functions"]:
+            audit.gaps.append(f"Visible checks catch under {_WANTED}% of mistakes in functions.")
         unfiled = (key for key, found in _table(caught).items() if {*found} - {*filed.get(key, [])})
         if filed and any(unfiled):
             audit.gaps.append(

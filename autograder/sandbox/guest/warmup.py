@@ -52,7 +52,7 @@ _done: set[str] = set()
 
 def warm(modules: list[str], checks: bool, runner: CellRunner) -> None:
     if checks:
-        from autograder.sandbox.guest import agent  # noqa: F401
+        from autograder.sandbox.guest import agent, understudy  # noqa: F401
     for name in modules:
         with suppress(Exception):  # A helper file beside the notebook, or a name that is no module.
             importlib.import_module(name)
