@@ -60,7 +60,10 @@ def tallies() -> list[Any]:
 
 @cache
 def villages() -> list[pd.DataFrame]:
-    """Shuffled rows of both tables, whose totals lie just above or below a whole number."""
+    """Shuffled rows of both tables, whose totals lie just above or below a whole number.
+
+    In the last table one village is deserted, as a few real ones are.
+    """
     rng = np.random.default_rng(0)
     rows = pd.MultiIndex.from_product([["01004", "2B033", "75102"], [1, 2], [0, 25]])
     tables = []
@@ -69,7 +72,8 @@ def villages() -> list[pd.DataFrame]:
         totals = rng.integers(50, 900, (3, 1)) + np.array([[-1e-3], [1e-3], [-0.3]])
         table["NB"] = (totals * rng.dirichlet(np.ones(4), 3)).ravel()
         tables.append(table.sample(frac=1, random_state=rng))
-    return tables
+    last = tables[-1]
+    return [*tables, last.assign(NB=last["NB"].mask(last["CODGEO"] == "2B033", 0))]
 
 
 def census(name: str) -> pd.DataFrame:

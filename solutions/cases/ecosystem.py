@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -98,3 +99,10 @@ def tree_summary(fit: Callable[..., Any], features: pd.DataFrame, *rest: Any) ->
 
 
 COUNTS = [[7], [9, 1], [4, 4], [0, 12, 0], [30, 2, 11], [5, 0, 3, 8], [1, 2, 3, 4, 50]]
+
+
+def check_seed(mistakes: judge.Mistakes) -> None:
+    seeds = [judge.call("fit_tree", *training_sets()[0]).random_state for _ in range(6)]
+    judge.holds(seeds[0] is not None, "The tree has no random_state.", mistakes=mistakes)
+    numbers = {seed for seed in seeds if isinstance(seed, Integral)}  # A RandomState is none.
+    judge.holds(len(numbers) <= 1, "The random_state changes between calls.", mistakes=mistakes)

@@ -55,7 +55,8 @@ def picture(pixels: np.ndarray, means: str = "") -> judge.Image:
 
 def check_portrait(mistakes: judge.Mistakes) -> None:
     means = judge.once(reference.class_means, *digits())
-    pictures = [picture(mean, str(digit)) for digit, mean in enumerate(means)]
+    words = "digit class label number centroid mean average"
+    pictures = [picture(mean, f"{words} {digit}") for digit, mean in enumerate(means)]
     judge.figure(
         *pictures, grid=(1, len(pictures)), own_panels=True, in_order=True, mistakes=mistakes
     )

@@ -55,10 +55,14 @@ def guesses() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
 
 @cache
 def batch_runs() -> list[tuple[np.ndarray, np.ndarray, float, int]]:
-    """Runs too short or too slow to converge, so that every step shows in the result."""
+    """Runs too short or too slow to converge, so that every step shows in the result.
+
+    The last has tiny targets, and so a tiny gradient from the start.
+    """
     settings = [(0.1, 1), (0.05, 3), (0.02, 20), (1e-8, 30)]
     runs = [(A, y, eta, n_epochs) for A, y in problems() for eta, n_epochs in settings]
-    return [*runs, (*problems()[2], 0.1, 0)]
+    A, y = problems()[2]
+    return [*runs, (A, y, 0.1, 0), (A, 1e-7 * y, 0.02, 20)]
 
 
 @cache

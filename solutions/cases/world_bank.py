@@ -18,7 +18,10 @@ from solutions.datasets.worldbank import PREAMBLE
 CODES = {"unemployment_code": "SL.UEM.TOTL.ZS", "master_code": "SE.TER.CUAT.MS.ZS"}
 COUNTRIES = {"FRA": "fra french", "DEU": "deu germany", "ESP": "esp spain", "USA": "usa united"}
 OTHER_COUNTRIES = ["JPN", "BRA", "NER"]
-MEANS = {"unemployment_code": "unemployment jobless", "master_code": "master degrees attainment"}
+MEANS = {
+    "unemployment_code": "unemployment jobless rate",
+    "master_code": "master degrees attainment rate",
+}
 AXES: dict[str, Any] = {"xmeans": "year time date", "ymeans": "unemployment rate value percent %"}
 
 
@@ -55,7 +58,7 @@ def name_lookups() -> list[tuple[pd.DataFrame, str]]:
 
 @cache
 def histories() -> list[tuple[pd.DataFrame, str, str]]:
-    """Tables of several spans, with gaps, a true zero, no value at all, or the empty column."""
+    """Tables of several spans, with gaps, a zero, a negative, no value, or the empty column."""
     rng = np.random.default_rng(0)
     keys = pd.DataFrame(
         [
@@ -68,7 +71,7 @@ def histories() -> list[tuple[pd.DataFrame, str, str]]:
     cases = []
     for years in (range(1998, 2003), range(1960, 1967), range(2015, 2031)):
         values = rng.uniform(1, 30, (len(keys), len(years))).round(1)
-        values[:, 1], values[:, 3] = np.nan, 0
+        values[:, 1], values[:, 3], values[:, 4] = np.nan, 0, -values[:, 4]
         table = keys.join(pd.DataFrame(values, columns=map(str, years)))
         cases += [(table, "A", "FIJ"), (table.assign(**{"Unnamed: 9": np.nan}), "A.F", "MAL")]
     return [

@@ -225,6 +225,12 @@ TOTALS = [
         edit={'census.groupby("CODGEO")': 'census.round().groupby("CODGEO")'},
         hint="Rounding each row lets the errors pile up. Add first.",
     ),
+    Mistake(
+        "deserted communes left out",
+        cell="totals",
+        edit={"census.groupby": 'census[census["NB"] > 0].groupby'},
+        hint="A commune where nobody lives has a population too: 0.",
+    ),
 ]
 
 COLUMN = [

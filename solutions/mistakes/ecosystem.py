@@ -62,6 +62,14 @@ WAVES = [
         about="Curve",
         hint="Check the values of t: they are in radians, reach 2π, and lie close together.",
     ),
+    Mistake(
+        "radians called degrees",
+        cell="waves",
+        edit={'xlabel("t")': 'xlabel("t (degrees)")'},
+        code="figure.untrue",
+        about="unit",
+        hint="NumPy's angles are in radians, of which 2π make a full turn.",
+    ),
 ]
 WEIGHTS = [
     Mistake(
@@ -184,6 +192,13 @@ SEED = [
         edit={", random_state=0": ""},
         says="no random_state",
         hint="Without a seed, ties between questions fall differently from run to run.",
+    ),
+    Mistake(
+        "seed drawn at random",
+        cell="fit_tree",
+        edit={"random_state=0": "random_state=np.random.randint(10**6)"},
+        says="changes between calls",
+        hint="Any number will do as a seed, as long as it is the same one every time.",
     ),
 ]
 GINI = [

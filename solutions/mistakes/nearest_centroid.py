@@ -114,6 +114,14 @@ PORTRAIT = [
         about="title",
         hint="A panel's title should be the digit whose centroid it shows.",
     ),
+    Mistake(
+        "titles from 1 to 10",
+        cell="portrait",
+        edit={"set_title(digit)": "set_title(digit + 1)"},
+        code="figure.untrue",
+        about="title",
+        hint="A panel's title should be the digit whose centroid it shows.",
+    ),
 ]
 
 SPLIT = [

@@ -135,6 +135,15 @@ BATCH = [
         },
         hint="Take exactly `n_epochs` steps. Small steps may only mean that the rate is small.",
     ),
+    Mistake(
+        "stops when the gradient is small",
+        cell="batch_descent",
+        edit={
+            "    return alpha": "        if abs(mse_gradient(alpha, A, y)).max() < 1e-4:\n"
+            "            break\n    return alpha"
+        },
+        hint="Take exactly `n_epochs` steps, however level the ground seems.",
+    ),
 ]
 RATES = [
     Mistake(

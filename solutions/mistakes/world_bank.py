@@ -119,6 +119,12 @@ HISTORY = [
         edit={".dropna()": ".loc[lambda value: value > 0]"},
         hint="Zero is a value like any other. Only NaN stands for a gap.",
     ),
+    Mistake(
+        "negative values taken for gaps",
+        cell="history",
+        edit={".dropna()": ".loc[lambda value: value >= 0]"},
+        hint="An indicator such as growth can be negative. Only NaN stands for a gap.",
+    ),
 ]
 
 FRANCE = [
@@ -151,7 +157,7 @@ FRANCE = [
     Mistake(
         "title of another country",
         cell="france",
-        edit={'"France"': '"Germany"'},
+        edit={'"France"': '"Unemployment rate in Germany"'},
         code="figure.untrue",
         about="title",
         hint="The title should name what the figure shows: unemployment in France.",
@@ -190,5 +196,13 @@ TIME_PLOT = [
         edit={"_, axes = plt.subplots(figsize=(7, 3))": "axes = plt.gca()"},
         code="figure.canvas",
         hint="Begin with `plt.figure()` or `plt.subplots()`, inside the function.",
+    ),
+    Mistake(
+        "one y label for every indicator",
+        cell="time_plot",
+        edit={'axes.set_xlabel("year")': 'axes.set(xlabel="year", ylabel="Unemployment (%)")'},
+        code="figure.untrue",
+        about="ylabel",
+        hint="The function draws any indicator, so its labels must be true of them all.",
     ),
 ]

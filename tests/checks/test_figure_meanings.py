@@ -109,6 +109,7 @@ def test_a_number_in_a_label_is_a_whole_number(entry, message):
         (("first 1", "second 2"), ("$PC_2$", "PC₁"), "other axis"),
         (("first 1", "second 2"), ("pc1", "pc1"), "The y axis"),
         (("predicted", "true"), ("True digit", "Prediction made"), "other axis"),
+        (("digit", "share %"), ("Percentage of cases", "Digit seen"), "other axis"),
     ],
 )
 def test_an_axis_is_not_labelled_as_the_other(means, labels, message):
@@ -147,6 +148,7 @@ def test_a_title_does_not_name_another_panel(titles, message):
         ("Fit", "Fit", ""),
         ("Paris in 2020", "Paris in 2020", "names something"),
         (None, "Paris", "names something"),
+        (None, "Fit for Paris", "names something"),
         (None, "Far from Paris", ""),
     ],
 )
@@ -157,6 +159,51 @@ def test_a_title_is_not_that_of_another_figure(earlier, title, message):
     contents = Line(None, X, means="nice data"), Line(None, X / 2, means="nice fit")
     with verdict(message):
         judge(*contents, others=[Line(None, Y, means="paris fit")])
+
+
+@pytest.mark.parametrize(
+    ("label", "message"),
+    [("Share", ""), ("Nice or Paris", ""), ("Share who live in Paris", "not shown")],
+)
+def test_an_axis_label_is_not_that_of_another_figure(label, message):
+    for values in (X, Y):
+        plt.figure().add_subplot(ylabel=label).plot(values)
+    with verdict(message):
+        judge(Line(None, X, means="nice"), others=[Line(None, Y, means="paris")])
+
+
+@pytest.mark.parametrize(
+    ("title", "first", "message"),
+    [
+        ("{}", 0, ""),
+        ("Panel {}", 1, ""),
+        ("{}", 1, 'title "1" names'),
+        ("Digit {}", 1, 'title "Digit 1" names'),
+    ],
+)
+def test_a_number_is_false_where_numbers_are_names(title, first, message):
+    for digit, ax in enumerate(plt.subplots(1, 3)[1]):
+        ax.imshow(FACES[digit])
+        ax.set_title(title.format(first + digit))
+    with verdict(message):
+        judge(*(Image(face, means=f"digit {digit}") for digit, face in enumerate(FACES)))
+
+
+@pytest.mark.parametrize(
+    ("label", "ticks", "message"),
+    [
+        ("t (radians, not degrees)", None, ""),
+        ("t (degrees)", lambda t, _: f"{np.degrees(t):.0f}", ""),
+        ("t (degrees)", lambda t, _: f"{t / np.pi:.2f}π", "says degrees"),
+        ("t (°)", None, "says degrees"),
+    ],
+)
+def test_radians_are_not_called_degrees(label, ticks, message):
+    plt.subplot(xlabel=label).scatter(X, Y)
+    if ticks:
+        plt.gca().xaxis.set_major_formatter(ticks)
+    with verdict(message):
+        judge(Points(X, Y), unit="radian")
 
 
 @pytest.mark.parametrize(

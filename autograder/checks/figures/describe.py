@@ -98,6 +98,7 @@ def _ticks(ax: Any, lying: bool) -> Description:
     return {
         "tick_positions": np.array(list(names), float),
         "tick_names": list(names.values()),
+        "x_ticks": list(_tick_texts(ax.xaxis).values()),
         "value_ticks": list(written.values()),
         "tick_factor": float(number[0]) / abs(float(at)) if number and at else 1.0,
     }

@@ -99,6 +99,7 @@ class Panel:
     texts: list[str]
     ticks: dict[float, str]  # The names along the x axis, or the y axis if bars lie.
     value_ticks: list[str]  # The texts along the other axis, unless they are plain numbers.
+    x_ticks: list[str]  # Likewise along the x axis, whatever placed them.
     tick_factor: float  # The number that such a text gives for a value of 1.
     buried: bool  # Something opaque was painted after the last markers.
     dated: bool  # The x values were dates, and are now years.

@@ -83,6 +83,7 @@ class _Reader:
             legend=self.legend(panel["legend"]) or legend,
             texts=self.items(panel["texts"], str),
             ticks=dict(zip(*ticks, strict=True)),
+            x_ticks=self.items(panel["x_ticks"], str),
             value_ticks=self.items(panel["value_ticks"], str),
             tick_factor=_typed(panel["tick_factor"], float),
             buried=_typed(panel["buried"], bool),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -31,6 +32,12 @@ def faults(found: Found, others: Found, asked: Demands) -> Iterator[Failure]:
     for one, other in product(found, known):
         if one is not other:
             yield from _misnamed(one, other, known)
+    # Not among the contents themselves, since one axis label may serve several panels.
+    for one, other in product(found, others):
+        axis = _captioned(one, known, "value_label")
+        if axis.is_called(_captioned(other, known, "value_label")):
+            message = f"The axis label {quoted(axis.label)} names something that is not shown."
+            yield Failure(message, code="figure.untrue", about=[*one.about, "ylabel"])
 
 
 def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
@@ -41,17 +48,17 @@ def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
     if _need_own_entries(one, other) and len(mine) == 1 and mine == theirs:
         message = f"The legend says {quoted(mine[0])} both for {one} and for {other}."
         yield Failure(message, code="figure.entry", about=one.about)
-    if (titled := _titled(one, found)).is_called(_titled(other, found)):
+    if (titled := _captioned(one, found, "heading")).is_called(_captioned(other, found, "heading")):
         message = f"The title {quoted(titled.label)} names something that its panel does not show."
         yield Failure(message, code="figure.untrue", about=[*one.about, "title"])
 
 
-def _titled(content: Content, found: Found) -> Labelled:
-    """Its panels, whose titles may name anything that they show."""
-    titles = {panel.place: panel.heading for panel, _ in found[content]}
-    beside = [each for each in found if any(panel.place in titles for panel, _ in found[each])]
+def _captioned(content: Content, found: Found, part: Literal["heading", "value_label"]) -> Labelled:
+    """Its panels, whose titles and axis labels may name anything that they show."""
+    texts = {panel.place: getattr(panel, part) for panel, _ in found[content]}
+    beside = [each for each in found if any(panel.place in texts for panel, _ in found[each])]
     means = " ".join(each.means for each in (content, *beside))
-    return Labelled(means, "\n".join(dict.fromkeys(titles.values())))
+    return Labelled(means, "\n".join(dict.fromkeys(texts.values())))
 
 
 def _entries(sightings: list[tuple[Panel, Sighting]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Shares and per cent: the same figure in the unit that the test uses."""
+"""The same figure in the unit that the test uses, and axes that name the wrong unit."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Literal
 
 from autograder.checks.figures.drawn import BARS, Panel, Series
 
-Unit = Literal["share", "percent"]
+Unit = Literal["share", "percent", "radian"]
 
 # After a number, as in "95% interval", it is not the unit of an axis.
 _PER_CENT = re.compile(
@@ -15,10 +15,14 @@ _PER_CENT = re.compile(
     re.IGNORECASE,
 )
 _HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
+_DEGREES = re.compile(r"\bdeg(?:r[eé]e?s?)?\b|°", re.IGNORECASE)
+_RADIANS = re.compile(r"\brad|π|\bpi\b", re.IGNORECASE)
 
 
 def converted(panel: Panel, unit: Unit | None) -> Panel:
     """The panel with its heights in `unit`, if it gives them in the other one. Else itself."""
+    if unit == "radian":
+        return panel
     if unit == "percent":
         return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
     words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
@@ -33,7 +37,15 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
 def unit_problem(panel: Panel, unit: Unit | None) -> str:
     if unit == "share" and not panel.converted and _mistakes_shares_for_per_cent(panel):
         return "The axis says per cent, but shows shares of 1: a half would read as 0.5%."
+    if unit == "radian" and _mistakes_radians_for_degrees(panel):
+        return "The x axis says degrees, but shows radians: a full turn would read as 6.28°."
     return ""
+
+
+def _mistakes_radians_for_degrees(panel: Panel) -> bool:
+    said = _DEGREES.search(panel.xlabel) and not _RADIANS.search(panel.xlabel)
+    ticks_convert = any(re.search(r"(?<![.\d])\d\d", text) for text in panel.x_ticks)
+    return bool(said) and not ticks_convert
 
 
 def _mistakes_shares_for_per_cent(panel: Panel) -> bool:

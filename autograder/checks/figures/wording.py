@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 _WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
-_PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\bthe\b")
+_PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
+_PER_CENT = re.compile(r"\bper ?cent(?:age)?s?\b")
 _STEM = 4  # Words that begin with this many letters in common are forms of one word.
 
 Wanted = str | tuple[str, ...]
@@ -31,19 +32,25 @@ class Labelled:
         mine, theirs = _words(self.label), _words(other.label)
         if mine == theirs or other._leans_to(self):
             return True
-        # A number alone proves nothing: "axis 1" is the second one to those who count from 0.
+        if not any(map(_letters, self._telling_words(other))):  # Numbers are their only names.
+            return _among(mine, _words(other.means)) == mine
+        # Otherwise a number proves nothing: "axis 1" is the second to those who count from 0.
         known = _letters(_words(other.means))
         return bool(_among(mine, known)) and _among(mine, known | theirs) == mine
 
     def _leans_to(self, other: "Labelled") -> bool:
         """Whether its label has a word that only the other goes by, and none that only it does."""
-        own, rival = _words(self.means), _words(other.means)
-        own, rival = own - _among(own, rival), rival - _among(rival, own)
+        own, rival = self._telling_words(other)
         said = _words(self.label)
         for words in (_letters(said), said):  # "benign (0)" means benign, whatever 0 stands for.
             if _among(words, own | rival):
                 return not _among(words, own)
         return False
+
+    def _telling_words(self, other: "Labelled") -> tuple[frozenset[str], frozenset[str]]:
+        """Those that only it goes by, and those that only the other does."""
+        own, rival = _words(self.means), _words(other.means)
+        return own - _among(own, rival), rival - _among(rival, own)
 
 
 def says(text: str, wanted: object) -> bool:
@@ -72,10 +79,10 @@ def listed(phrases: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> frozenset[str]:
-    """Without case, accents or TeX's fonts, and with one spelling for each number."""
+    """Without case, accents or padding, and with one spelling for each number and for per cent."""
     parts = unicodedata.normalize("NFKD", text).casefold()
     plain = _PADDING.sub(" ", "".join(part for part in parts if not unicodedata.combining(part)))
-    found = _WORD.findall(plain)
+    found = _WORD.findall(_PER_CENT.sub("%", plain))
     return frozenset(str(float(word)) if word[-1].isdecimal() else word for word in found)
 
 
