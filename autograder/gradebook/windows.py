@@ -45,7 +45,7 @@ class Window:
         """For a page that the instructor returns, which may be passed on to the whole class."""
         if self.published:
             return self.is_open_to(student)
-        return bool(self.open_until) if self.due else self.has_attempts
+        return bool(self.open_until) or self.has_attempts  # The server still takes late ones.
 
     def _has_time(self, student: str) -> bool:
         return bool((due := self.due_for(student)) and due >= self.now)

@@ -1,6 +1,5 @@
 """Keeping what a student uploads, and making the attempt that counts an ordinary submission."""
 
-import filecmp
 import os
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.course.submissions import ATTEMPTS, HandIn, hand_ins
 from autograder.errors import UserError
-from autograder.files import TIMESTAMP_FILE, digest, remove_tree, walk, write_files
+from autograder.files import TIMESTAMP_FILE, digest, holds, remove_tree, walk, write_files
 from autograder.gradebook import Gradebook
 from autograder.gradebook.attempts import Attempt
 from autograder.lms.archive import WORK, Unpacked, named
@@ -34,7 +33,7 @@ def accept(
         raise UserError(f"This course takes no work from {student}. Talk to your instructor.")
     files = _unpacked(course, name, uploads)
     title = some([file for file, _ in uploads], 3)
-    new = Attempt(name, student, at, title, digest(files), has_work(course, name, student))
+    new = Attempt(name, student, at, title, digest(files), _may_have_work(gradebook, name, student))
     folder = kept(course, new).folder
     try:
         _write_for_good(folder, files, at, course.root)
@@ -54,9 +53,7 @@ def kept(course: Course, attempt: Attempt) -> HandIn:
 
 
 def files_of(course: Course, attempt: Attempt) -> Files:
-    folder = kept(course, attempt).folder
-    paths = walk(folder, [TIMESTAMP_FILE])
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return _read(kept(course, attempt).folder, TIMESTAMP_FILE)
 
 
 def has_work(course: Course, name: str, student: str) -> bool:
@@ -67,20 +64,20 @@ def is_displaced(course: Course, attempt: Attempt) -> bool:
     """Whether work from elsewhere has been collected over it. A repair by staff keeps its time."""
     folder = course.folder("submitted", attempt.assignment, attempt.student)
     own = kept(course, attempt).folder
-    if not attempt.is_filed or _is_same(own, folder, TIMESTAMP_FILE):
+    if not attempt.is_filed or _holds(folder, {TIMESTAMP_FILE: (own / TIMESTAMP_FILE).read_bytes()}):
         return False
-    return not all(_is_same(own, folder, name) for name in files_of(course, attempt))
-
-
-def _is_same(one: Path, other: Path, name: str) -> bool:
-    return (other / name).is_file() and filecmp.cmp(one / name, other / name, shallow=False)
+    return not _holds(folder, files_of(course, attempt))
 
 
 def put_in_place(gradebook: Gradebook, attempt: Attempt) -> None:
-    """The course must be locked."""
+    """The course must be locked. What was there is shelved, unless it is just another attempt."""
+    course, name, student = gradebook.course, attempt.assignment, attempt.student
+    folder = course.folder("submitted", name, student)
+    filed = [each for each in gradebook.register.attempts(name, student) if each.is_filed]
     gradebook.register.note_filed(attempt, is_done=False)
-    folders = Folders(gradebook.course, attempt.assignment, gradebook)
-    folders.put(attempt.student, files_of(gradebook.course, attempt), attempt.at)
+    if filed and folder.is_dir() and _read(folder) == _read(kept(course, filed[0]).folder):
+        remove_tree(folder)
+    Folders(course, name, gradebook).put(student, files_of(course, attempt), attempt.at)
 
 
 def file_all(gradebook: Gradebook, name: str) -> None:
@@ -88,6 +85,21 @@ def file_all(gradebook: Gradebook, name: str) -> None:
     for attempt in gradebook.register.unfiled(name):
         put_in_place(gradebook, attempt)
         gradebook.register.note_filed(attempt)
+
+
+def _may_have_work(gradebook: Gradebook, name: str, student: str) -> bool:
+    """Only grading tells whether an upload for the whole group answers this assignment."""
+    found = hand_ins(gradebook.course, name, student)
+    return any(not each.optional or gradebook.standing(name, student).handed_in for each in found)
+
+
+def _read(folder: Path, *ignored: str) -> Files:
+    paths = (path for path in walk(folder, ignored) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _holds(folder: Path, files: Files) -> bool:
+    return all((folder / name).is_file() and holds(folder / name, files[name]) for name in files)
 
 
 def _unpacked(course: Course, name: str, uploads: list[tuple[str, bytes]]) -> Files:

@@ -137,7 +137,7 @@ class LiveGrading:
         except Busy:
             self._postpone(student, name, _SECONDS_IF_BUSY)
         except Exception as error:
-            if self.faults.get(name) != str(error):
+            if self.faults.get(name) != str(error) and not self.turns.is_closed:
                 is_ours = not isinstance(error, UserError | OSError)
                 _log.error("Attempts at %s are kept, but wait: %s", name, error, exc_info=is_ours)
             self.faults[name] = str(error)

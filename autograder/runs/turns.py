@@ -24,7 +24,7 @@ class Turns(Generic[Place]):
         self._lock = threading.Lock()
         self._line: dict[str, deque[str]] = {}  # The assignments of each student who waits.
         self._seated: dict[Place, str] = {}
-        self._is_closed = False
+        self.is_closed = False
 
     def join(self, student: str, assignment: str) -> None:
         with self._lock:
@@ -39,11 +39,11 @@ class Turns(Generic[Place]):
 
     def close(self) -> None:
         with self._lock:
-            self._is_closed = True
+            self.is_closed = True
 
     def _call_next(self) -> None:
         for student in [each for each in self._line if each not in self._seated.values()]:
-            if self._is_closed or not (free := [s for s in self._seats if s not in self._seated]):
+            if self.is_closed or not (free := [s for s in self._seats if s not in self._seated]):
                 return
             assignment = self._line[student].popleft()
             if not self._line[student]:

@@ -54,13 +54,9 @@ def check() -> Any:
         return None
     # Nor can it make a browser send this.
     bearer = request.authorization.token if request.authorization else None
-    g.person = (
-        _person(bearer, _access().holder) if bearer else _person(session, _access().signed_in)
-    )
+    g.person = _person(bearer or session, _access().holder if bearer else _access().signed_in)
     if g.person is None:
-        if site().hub and not bearer and request.method == "GET":
-            return _to_the_hub()
-        abort(401, "Open your personal link to sign in. Your instructor can make you a new one.")
+        return _turn_away(may_sign_in=request.method == "GET" and not bearer)
     if request.routing_exception:
         raise request.routing_exception
     if g.person.role not in roles:
@@ -84,9 +80,13 @@ def _person(token: str, owner: Callable[[str], Person | None]) -> Person | None:
     return (owner(token) or (hub.person(token) if hub else None)) if token else None
 
 
-def _to_the_hub() -> Any:
-    """The state comes back with the hub's answer, and shows that this browser asked for it."""
-    hub, state = site().hub or abort(404), secrets.token_urlsafe(16)
+def _turn_away(may_sign_in: bool) -> Any:
+    if not (hub := site().hub):
+        abort(401, "Open your personal link to sign in. Your instructor can make you a new one.")
+    if not may_sign_in:
+        abort(401, "The hub does not know you. Sign in to it again.")
+    # It comes back with the hub's answer, and shows that this browser asked for that.
+    state = secrets.token_urlsafe(16)
     response = redirect(hub.login_address(state))
     back = quote(request.script_root + request.path)
     response.set_cookie(f"{_STATE_COOKIE}{state}", back, max_age=600, **_cookie_options())

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlencode
 
-from flask import abort
+from flask import abort, request
 
 from autograder.errors import UserError
 from autograder.gradebook.access import Person, Role
@@ -33,7 +33,9 @@ class Hub:
         """None if the hub does not know the token."""
         if not (token.isascii() and token.isprintable()):
             return None
-        if not (user := self._auth.user_for_token(token)):
+        # Answers are remembered for five minutes, but not past a logout, which ends this cookie.
+        session = request.cookies.get("jupyterhub-session-id", "")
+        if not (user := self._auth.user_for_token(token, session_id=session)):
             return None
         roles = [role for group, role in self.groups.items() if group in user.get("groups", ())]
         if not roles:

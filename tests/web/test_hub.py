@@ -118,4 +118,7 @@ def test_the_hub_says_who_is_who(office, hub, visit, tmp_path):
     assert "2 attempts from 1 student" in teacher.inner_text("main")
     marker = signed_in("assistant")
     assert [marker.goto(f"{hub}{page}").status for page in ("attention", "students")] == [200, 403]
+    marker.goto(hub.replace("services/autograder/", "hub/logout"))
+    marker.goto(f"{hub}attention")
+    assert "/hub/login" in marker.url
     assert signed_in("outsider").goto(f"{hub}work").status == 403

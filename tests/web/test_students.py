@@ -83,6 +83,7 @@ class TestOnEachDatabase:
         assert "Attempt 1" in student.hand_in(**blank(squares=WRONG_SQUARES))
         assert "3 / 7" in student.hand_in(**blank(middle="middle = max"))
         assert (student.counts(), filed(office)) == ("Attempt 2", {"sample": 3})
+        assert "Attempt 1 did better" in student.text()
         student.press("Count this one")
         assert (student.counts(), filed(office)) == ("Attempt 1", {"sample": 5})
 
@@ -103,6 +104,7 @@ class TestOnEachDatabase:
         assert (student.counts(), filed(office)) == ("Attempt 1", {"sample": 5})
         student.press("Count it, as late work")
         assert filed(office) == {"sample": 0}
+        assert not list(office.root.glob("submitted/.collected/ps1/replaced/*"))
 
 
 def test_other_work_and_commands_are_respected(office, app):
@@ -199,13 +201,24 @@ def test_nothing_from_a_hidden_call_leaves_until_it_is_published(kind, released,
 
     office.autograder("publish", "ps1", "--withdraw")
     extend(office, "sample", 0)
-    assert "LEAK80" in office.page("sample")
-    assert student.open("/work/ps1/feedback/ps1").status == 403
+    assert not re.findall(secrets, shown())
     office.autograder("publish", "ps1")
+    assert "LEAK80" in office.page("sample")
     assert {"LEAK80", "data:image/png"} <= set(re.findall(secrets, shown()))
     form = {"proof": student.open("/work").page.select_one("[name=proof]")["value"]}
     more = student.client.post("/work/ps1", data=form | {"files": (io.BytesIO(b"1"), "a.py")})
     assert "handing in is over" in more.text
+
+
+def test_feedback_waits_for_the_last_deadline(office):
+    office.hand_in("sample", office.answered(middle=TELLING))
+    office.hand_in("extended")
+    office.autograder("grade")
+    set_due(office, days=-1)
+    extend(office, "extended", 2)
+    assert "LEAK80" not in office.page("sample") and "autograder publish" in office.printed
+    extend(office, "extended", 0)
+    assert "LEAK80" in office.page("sample")
 
 
 def test_a_runaway_takes_one_core_and_no_turn_of_anyone_else(office, app):
