@@ -59,7 +59,7 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
     course = Course.load()
     names = course.select(name)
     from autograder.authoring import release
-    from autograder.authoring.publishing import publish
+    from autograder.authoring.releasing import release_all
 
     if check:
         if outdated := [path for each in names for path in release.outdated(course, each)]:
@@ -67,7 +67,7 @@ def release(name: str | None, check: bool, no_gradebook: bool) -> None:
                 f"{', '.join(p.name for p in outdated)}: outdated. Run: autograder release"
             )
         return
-    for line in publish(course, names, not no_gradebook):
+    for line in release_all(course, names, not no_gradebook):
         click.echo(line)
 
 

@@ -64,7 +64,9 @@ def is_displaced(course: Course, attempt: Attempt) -> bool:
     """Whether work from elsewhere has been collected over it. A repair by staff keeps its time."""
     folder = course.folder("submitted", attempt.assignment, attempt.student)
     own = kept(course, attempt).folder
-    if not attempt.is_filed or _holds(folder, {TIMESTAMP_FILE: (own / TIMESTAMP_FILE).read_bytes()}):
+    if not attempt.is_filed or _holds(
+        folder, {TIMESTAMP_FILE: (own / TIMESTAMP_FILE).read_bytes()}
+    ):
         return False
     return not _holds(folder, files_of(course, attempt))
 

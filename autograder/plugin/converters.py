@@ -56,12 +56,12 @@ def _students(converter: Any) -> tuple[str, ...]:
 
 
 def _release(converter: Any, course: Course, names: list[str]) -> None:
-    from autograder.authoring.publishing import publish
+    from autograder.authoring.releasing import release_all
 
     kept = [] if converter.force else [n for n in names if course.folder("release", n).exists()]
     for name in kept:
         converter.log.info("Skipping %s, which has a release. --force replaces it.", name)
-    for line in publish(course, [n for n in names if n not in kept], not converter.no_database):
+    for line in release_all(course, [n for n in names if n not in kept], not converter.no_database):
         converter.log.info("%s", line)
 
 

@@ -86,7 +86,9 @@ class Folio:
         """One that did better in the tests than the one that counts, and is no later."""
         counts = self.counting and self.sheets.get(self.counting.number)
         earlier = (each for each in self.attempts if self.counting and each.at < self.counting.at)
-        scores = {each: self.sheets[each.number].score for each in earlier if each.number in self.sheets}
+        scores = {
+            each: self.sheets[each.number].score for each in earlier if each.number in self.sheets
+        }
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and counts and self.is_open and scores[best] > counts.score else None
 

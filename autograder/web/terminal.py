@@ -38,5 +38,8 @@ def verdict(assignment: str, number: int) -> dict[str, Any]:
     folio = Folio.of(assignment)
     folio.wait_for(folio.attempt(number).number)
     if sheet := folio.sheets.get(number):
-        return {"is_ready": True, "text": render_template("verdict.txt", sheet=sheet, better=folio.better)}
+        return {
+            "is_ready": True,
+            "text": render_template("verdict.txt", sheet=sheet, better=folio.better),
+        }
     return {"is_ready": False, "text": folio.delay}

@@ -10,7 +10,7 @@ from autograder.course.assignments import read_masters, with_autotests
 from autograder.gradebook import open_gradebook
 
 
-def publish(course: Course, names: list[str], with_gradebook: bool = True) -> Iterator[str]:
+def release_all(course: Course, names: list[str], with_gradebook: bool = True) -> Iterator[str]:
     """Yields what the instructor is told, as it goes."""
     with course.locked(), open_gradebook(course) as gradebook:
         for name in names:
