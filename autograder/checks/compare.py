@@ -141,7 +141,7 @@ def _numbers_equal(
 ) -> None:
     if options.up_to_sign:
         agreement = np.nansum(np.real(np.atleast_1d(actual * np.conj(expected))), axis=0)
-        actual = actual * np.where(agreement < 0, -1, 1)
+        expected = expected * np.where(agreement < 0, -1, 1)
     if options.any_order and expected.ndim and expected.size:
         actual, expected = _sorted_numbers(actual), _sorted_numbers(expected)
     if actual.dtype.kind in "biu" and expected.dtype.kind in "biu" and options.atol < 1:

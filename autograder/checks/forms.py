@@ -1,7 +1,7 @@
 """Bringing a student's value into the form of the expected one: a list for an array, and so on."""
 
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,10 +107,18 @@ def conform(actual: Any, template: Any, options: Options) -> Any:
         items = _items(actual, len(template))
         if options.any_order:
             return items
-        pairs = zip(items, template, strict=True)
-        conformed = [conform(item, model, options) for item, model in pairs]
+        conformed = [_entry(n, items[n], model, options) for n, model in enumerate(template)]
         return tuple(conformed) if isinstance(template, tuple) else conformed
     return _single(actual, template)
+
+
+def _entry(key: Any, actual: Any, template: Any, options: Options) -> Any:
+    """`conform` for one entry of a container, which a mismatch then names."""
+    try:
+        return conform(actual, template, options)
+    except Mismatch as mismatch:
+        clause = f"in its entry [{show(key)}], {mismatch}"
+        raise Mismatch(mismatch.code, clause, *mismatch.about) from None
 
 
 def label(key: Any) -> str:
@@ -185,13 +193,20 @@ def _positions(actual: Any, wanted: Any, noun: str, extra: bool = False) -> list
         return list(range(len(need)))
     where = {name: position for position, name in enumerate(have)}
     if missing := [name for name in need if name not in where]:
-        clause = f"it lacks the {noun} {show(missing)}; it has {show(have)}"
+        lacked = [key for key in wanted if label(key) not in where]
+        clause = f"it lacks the {noun} {_listed(lacked)}; it has {_listed(actual)}"
         raise Mismatch("value.lacks", clause, *missing)
     if not extra and (unwanted := sorted(where.keys() - set(need))):
-        raise Mismatch("value.extra", f"it should not have the {noun} {show(unwanted)}", *unwanted)
+        spare = _listed(key for key in actual if label(key) in unwanted)
+        raise Mismatch("value.extra", f"it should not have the {noun} {spare}", *unwanted)
     if len(where) < len(have):
         raise Mismatch("value.extra", f"some of its {noun} occur twice")
     return [where[name] for name in need]
+
+
+def _listed(keys: Iterable[Any]) -> str:
+    """Numbers go without quotes, or a student would make strings of them."""
+    return show([key if type(key) in (int, float) else label(key) for key in keys])
 
 
 def _mapping(actual: Any, template: dict[Any, Any], options: Options) -> dict[Any, Any]:
@@ -199,7 +214,7 @@ def _mapping(actual: Any, template: dict[Any, Any], options: Options) -> dict[An
         raise Mismatch("value.type", f"it is {kind_of(actual)}, not a dict")
     items = [item for _, item in actual.items()]
     order = zip(template, _positions(actual.keys(), template, "keys"), strict=True)
-    return {key: conform(items[position], template[key], options) for key, position in order}
+    return {key: _entry(key, items[position], template[key], options) for key, position in order}
 
 
 def _rows(actual: Any, template: Any, options: Options) -> Any:

@@ -20,8 +20,9 @@ _OBSERVERS = ("time", "timeit", "datetime", "logging", "warnings", "tqdm", "func
 _ALLOCATION = """array asarray ascontiguousarray asfortranarray empty empty_like zeros zeros_like
     ones ones_like full full_like shape size ndim arange ndindex ndenumerate ndarray transpose
     dtype result_type promote_types float32 float64 double int32 int64 typing"""
+_CONSTANTS = ("numpy.nan", "numpy.inf", "numpy.newaxis", "math.nan", "math.inf")
 _WITH_LOOPS = [
-    *("numba", "typing", "itertools", "math.ceil", "math.floor", *_OBSERVERS),
+    *("numba", "typing", "itertools", "math.ceil", "math.floor", *_OBSERVERS, *_CONSTANTS),
     *(f"numpy.{name}" for name in _ALLOCATION.split()),
 ]
 _PLAIN_METHODS = frozenset(

@@ -15,7 +15,8 @@ BOARDS = [
 ]
 DEALING_SEEDS = [*range(60), 100, 256, 1000, 123_456_789]
 # However a student shuffles, walks end apart on some of so many boards.
-GAME_SEEDS = range(70)
+# The seed 0 is easily taken for no seed, and a random board often ends on the same number.
+GAME_SEEDS = [*range(70), *[0] * 12]
 
 
 def judge_dealing() -> None:

@@ -1,5 +1,6 @@
 """Hidden inputs for the systemic-risk project."""
 
+import time
 from functools import partial
 
 import numpy as np
@@ -55,6 +56,16 @@ def allocations(tol: float = 1e-4) -> dict[int, np.ndarray]:
     return {d: descend(x) for d, x in SCENARIOS.items()}
 
 
+def judge_convergence(mistakes: judge.Mistakes) -> None:
+    """By the student's own gradient, whose permitted error is larger than the tolerance."""
+    found = judge.like(judge.value("allocations"), judge.once(allocations), "`allocations`")
+    for d, m in found.items():
+        slope = judge.call("risk_gradient", ALPHA, SCENARIOS[d], m)
+        norm = np.linalg.norm(judge.array(slope, (d,), "The gradient"))
+        message = f"At `allocations[{d}]` your gradient's norm is {norm:.2g}, above the tolerance."
+        judge.holds(norm < 1.01e-4, message, mistakes=mistakes)
+
+
 COLUMN_MEANS = judge.code("lambda x: np.mean(x, axis=0)")
 STUDIES = [
     (COLUMN_MEANS, 2, [5], [1, 2, 3]),
@@ -62,3 +73,18 @@ STUDIES = [
     (COLUMN_MEANS, 3, [30, 6, 12], [5, 0, 4]),
 ]
 TIMED = (napping_solver(2), 2, [5, 6], [1, 2, 3])
+
+
+def judge_only_solving_is_timed(mistakes: judge.Mistakes) -> None:
+    """A stall of the machine may spoil one try, but hardly three."""
+    is_brief = any(_timed_share(seed) < 1 / 3 for seed in range(3))
+    message = "The column 'seconds' counts more than the calls to `solve`."
+    judge.holds(is_brief, message, mistakes=mistakes)
+
+
+def _timed_share(seed: int) -> float:
+    """How much of a study counts as solving, if its sample is large and its solver instant."""
+    start = time.perf_counter()
+    table = judge.call("sampling_study", judge.code("lambda x: x[0]"), 10, [300_000], [seed])
+    elapsed = time.perf_counter() - start
+    return judge.array(table.get("seconds"), (1,), "The column 'seconds'")[0] / elapsed

@@ -18,7 +18,7 @@ def napping_solver(*shape: int) -> Any:
 
 
 def without_seconds(make_table: Callable, *arguments: Any) -> Any:
-    """the table, less its column 'seconds'"""
+    """your function (the column 'seconds' is checked apart)"""
     table = make_table(*arguments)
     is_frame = isinstance(table, pd.DataFrame)
     return table.drop(columns="seconds", errors="ignore") if is_frame else table

@@ -107,6 +107,13 @@ GAME = [
         edit={"play(random_choice_matrix(omega))": "play(random_choice_matrix(omega))[0]"},
         hint="Return all ten final numbers, even when they are equal.",
     ),
+    Mistake(
+        "takes the seed 0 for no seed",
+        cell="game",
+        edit={"random_choice_matrix(omega)": "random_choice_matrix(omega or None)"},
+        code="value.content",
+        hint="Play the board of exactly the seed that you are given, even if it is 0.",
+    ),
 ]
 
 PLAY_FAST = [

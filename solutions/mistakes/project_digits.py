@@ -87,6 +87,13 @@ LINEAR_RESULTS = [
 
 HEATMAPS = [
     Mistake(
+        "draws the rows from the bottom up",
+        cell="heatmaps",
+        edit={"imshow(conf,": 'imshow(conf, origin="lower",'},
+        code="figure.data.order",
+        hint="Row 0 belongs at the top. Leave out `origin`, or invert the y axis of a mesh.",
+    ),
+    Mistake(
         "draws the frames transposed",
         cell="heatmaps",
         edit={"imshow(conf,": "imshow(conf.T,"},

@@ -83,6 +83,13 @@ ALLOCATIONS = [
         gives=lambda: allocations(tol=0.1),
         hint="The descent had not converged. Leave its limits at their defaults.",
     ),
+    Mistake(
+        "loosens the tolerance a little",
+        cell="allocations",
+        edit={"ALPHA, x)": "ALPHA, x, tol=1e-3)"},
+        says="above the tolerance",
+        hint="Leave `tol` at its default, and keep the payments unrounded.",
+    ),
 ]
 
 SAMPLING = [
@@ -104,6 +111,17 @@ SAMPLING = [
         edit={"(time.perf_counter() - start)": "time.perf_counter()"},
         says="time of one call",
         hint="Subtract two readings of time.perf_counter(), and average over the seeds.",
+    ),
+    Mistake(
+        "times the drawing too",
+        cell="sampling",
+        edit={
+            "[draw_scenarios(d, n, seed) for seed in seeds]": (
+                "(draw_scenarios(d, n, seed) for seed in seeds)"
+            )
+        },
+        says="more than the calls",
+        hint="Draw the sample first, and start the clock just before you call `solve`.",
     ),
 ]
 

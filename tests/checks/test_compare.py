@@ -46,6 +46,8 @@ DIFFERENT = [
     ([1, [2]], [1, 2], "not numbers"),
     (MATRIX * [[1], [-1]], MATRIX, "3 of 6 entries differ"),
     (BY_CODE.set_axis([1, "2A"]), BY_CODE, "lacks the row labels ['01']"),
+    ({1: 0}, {1: 0, 2: 0}, "lacks the keys [2]; it has [1]"),
+    (([1], [2]), ([1], [2, 3]), "in its entry [1], it has shape (1,), not (2,)"),
     (FRAME.assign(x=["1", "2"]), FRAME, "other than numbers"),
     (FRAME.assign(name=["a", "c"]), FRAME, "['name'][1] is 'c', not 'b'"),
     (FRAME.to_numpy(), FRAME, "not a DataFrame"),
@@ -67,6 +69,11 @@ def test_a_difference_is_named(actual, expected, message):
     with pytest.raises(AssertionError) as failure:
         check.equal(actual, expected)
     assert message in str(failure.value)
+
+
+def test_a_free_sign_is_quoted_as_the_student_has_it():
+    with pytest.raises(AssertionError, match=r"\[1\] is -3, not -2"):
+        check.equal([-1, -3], [1, 2], up_to_sign=True)
 
 
 def test_a_fair_die_passes_and_a_loaded_one_does_not():

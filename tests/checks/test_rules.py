@@ -20,6 +20,7 @@ def program(*cells, **modules):
         [LOOP.format("sum(x * y for x, y in zip(a[i], b))")],
         [LOOP.format("sum(x * b[j] for j, x in np.ndenumerate(a[i]))")],
         [LOOP.format("a[i]").replace("zeros(len(a))", "full_like(a, 0)")],
+        [LOOP.format("a[i]").replace("zeros(len(a))", "full(len(a), np.nan)")],
         ["import math", LOOP.format("a[math.ceil(i / 4)]")],
         [
             "from time import perf_counter",
