@@ -3,6 +3,7 @@
 import io
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from autograder.checks.mistakes import Function
@@ -28,7 +29,7 @@ class Case:
     def run(self, function: Function, through: Function | None = None) -> Reply:
         """Call it on a private copy of the arguments, as the student's would receive them."""
         tree = values.encode((self.args, self.kwargs), lambda code: {"code": code.source})
-        args, kwargs = values.decode(tree, lambda _, source: Code(source).evaluate())
+        args, kwargs = values.decode(tree, cache(lambda _, source: Code(source).evaluate()))
         before = values.snapshot(args, kwargs)
         with redirect_stdout(io.StringIO()) as printed:
             value = through(function, *args, **kwargs) if through else function(*args, **kwargs)

@@ -1,5 +1,6 @@
 """Hidden cases for `eigenfaces`."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -137,8 +138,31 @@ def timing_case() -> tuple[np.ndarray, int]:
 
 
 def portrait(face: np.ndarray, means: str) -> judge.Image:
-    return judge.Image(reference.as_image(face), grey=True, contrast=True, means=means)
+    means += " face column photo picture image"
+    return judge.Image(
+        reference.as_image(face), grey=True, contrast=True, upright=True, means=means
+    )
 
 
 def eigenface(column: np.ndarray) -> judge.Image:
-    return judge.Image(reference.as_image(column), up_to_scale=True, contrast=True)
+    return judge.Image(reference.as_image(column), up_to_scale=True, contrast=True, upright=True)
+
+
+def typed_strangers(X: np.ndarray, column: int) -> list[judge.Image]:
+    """Those whose number may be typed into a title: the task's example, and the student's own."""
+    typed = {7}
+    with suppress(judge.Failure):
+        typed.add(int(judge.array(judge.value("student_id"), (), "`student_id`")) % 100)
+    true = {column, column + 1}  # Counted from 0 or from 1.
+    return [portrait(X[:, other], f"stranger {other}") for other in sorted(typed - true)]
+
+
+def error_lines() -> tuple[judge.Line, judge.Line]:
+    """The error to plot, and the one that it is often miscalled."""
+    faces, both = plotted_album(), "reconstruction approximation error loss"
+    errors = np.array([reference.approximation_error(*faces, k) for k in PLOTTED_KS])
+    squares = errors**2 / faces.X.size
+    return (
+        judge.Line(PLOTTED_KS, errors, style="line", means=f"{both} frobenius norm"),
+        judge.Line(PLOTTED_KS, squares, means=f"{both} mean average squared mse rmse"),
+    )

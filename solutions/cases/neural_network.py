@@ -17,6 +17,7 @@ SIGMOID_AXES = AXES | {
     "xmeans": "z x input",
     "ymeans": "sigmoid \N{GREEK SMALL LETTER SIGMA} y output",
 }
+COVERS = 0.94  # A grid may lack its last point, as that of `arange` does, if it is a fine one.
 EXACT: dict[str, Any] = {"rtol": 1e-12, "atol": 1e-13}  # Closer than a difference quotient gets.
 
 
@@ -45,7 +46,11 @@ def networks() -> list[tuple[np.ndarray, np.ndarray]]:
 def descents() -> list[tuple]:
     """Runs so short and gentle that rounding cannot set two right implementations apart."""
     settings = [(0.1, 1), (0.02, 2), (0.01, 5), (0.05, 12), (0.1, 0), (0.02, 150)]
-    return [(*fit, *setting) for fit, setting in zip(fits(), settings, strict=True)]
+    runs = [(*fit, *setting) for fit, setting in zip(fits(), settings, strict=True)]
+    # Neither a cost that rises nor a gradient near zero is a reason to stop.
+    point = np.array([0.5]), np.array([1.0])
+    overshoot, plateau = np.array([0.0, 3, 0.5]), np.array([0.0, -16, 1])
+    return [*runs, (overshoot, *point, 1.5, 3), (plateau, *point, 1e6, 2)]
 
 
 def wavy_network() -> np.ndarray:

@@ -146,10 +146,18 @@ def points_of(walk: Any, length: int | None = None) -> np.ndarray:
 @cache
 def cost_curves() -> list[judge.Line]:
     """Epochs may be counted from 0 or from 1."""
-    return [
-        judge.Line(None, Adaline(eta, n_iter).fit(*irises()).cost_, means=str(eta))
-        for eta, n_iter in ADALINE_RUNS
-    ]
+    return [_cost_curve(eta, n_iter) for eta, n_iter in ADALINE_RUNS]
+
+
+@cache
+def mistyped_curves() -> list[judge.Line]:
+    """Those of the rates that a zero more or less makes of the right ones."""
+    return [_cost_curve(eta, 10) for eta in (0.1, 0.001, 0.00001)]
+
+
+def _cost_curve(eta: float, n_iter: int) -> judge.Line:
+    means = f"adaline cost learning rate lr eta \N{GREEK SMALL LETTER ETA} {eta}"
+    return judge.Line(None, Adaline(eta, n_iter).fit(*irises()).cost_, means=means)
 
 
 def neurons(weights: np.ndarray) -> tuple[Neuron, Any]:

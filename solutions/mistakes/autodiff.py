@@ -118,6 +118,15 @@ AUTODIFF_CHAIN = [
         edit={"x, 1.0": "x, 0.0"},
         hint="Before any function is applied, the value is x. What is the derivative of that?",
     ),
+    Mistake(
+        "finds its place with index",
+        cell="autodiff_chain",
+        edit={
+            "value, slope = f(value), df(value) * slope": "i = chain.index((f, df))\n        "
+            "value, slope = f(value), df(eval_chain(chain[:i], x) if i else x) * slope"
+        },
+        hint="A pair may occur twice in a chain, and `index` finds only the first.",
+    ),
 ]
 
 BINARY_PAIRS = [

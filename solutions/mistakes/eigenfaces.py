@@ -3,6 +3,7 @@
 from autograder.checks.mistakes import Mistake
 
 PICKED = "Show xbar, and the column of the given X that both of the last two digits pick, from 0."
+TITLES = "The blurred picture is the mean, and a number in a title must follow the argument."
 
 MEAN_FACE = [
     Mistake(
@@ -66,7 +67,7 @@ STRANGER = [
         edit={'"The mean face"': '"Stranger"', 'f"Face {column}"': '"The mean face"'},
         code="figure.untrue",
         about="title",
-        hint="The blurred picture is the mean.",
+        hint=TITLES,
     ),
     Mistake(
         "one picture above the other",
@@ -75,6 +76,14 @@ STRANGER = [
         code="figure.labels",
         about="grid",
         hint="`plt.subplots` takes the number of rows first.",
+    ),
+    Mistake(
+        "column typed into the title",
+        cell="stranger",
+        edit={'f"Face {column}"': '"Face 7"'},
+        code="figure.untrue",
+        about="title",
+        hint=TITLES,
     ),
 ]
 
@@ -184,6 +193,13 @@ FACTORISATION = [
 ]
 
 SHOW_EIGENFACES = [
+    Mistake(
+        "eigenfaces stand on their heads",
+        cell="show_eigenfaces",
+        edit={"ax.imshow": "ax.pcolormesh"},
+        code="figure.data.order",
+        hint="A picture has its first row at the top, where `imshow` puts it.",
+    ),
     Mistake(
         "eigenfaces lie on their side",
         cell="show_eigenfaces",
@@ -316,8 +332,16 @@ PLOT_ERRORS = [
         cell="plot_errors",
         edit={'xlabel="Eigenfaces kept, k", ylabel=': 'ylabel="Eigenfaces kept, k", xlabel='},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="xlabel",
         hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
+    Mistake(
+        "the norm is called a mean square",
+        cell="plot_errors",
+        edit={"Frobenius error": "Mean squared error"},
+        code="figure.untrue",
+        about="ylabel",
+        hint="This error is the root of a sum of squares: neither a square nor a mean.",
     ),
 ]
 

@@ -7,6 +7,7 @@ from solutions.cases.neural_network import OMEGA_START
 x, y = reference.measurements()
 
 SWAPPED = "The x label goes with the values across the page, and the y label with those up it."
+IN_ORDER = "A list of names goes to the lines in the order in which they were drawn."
 
 DATA_PLOT = [
     Mistake(
@@ -106,6 +107,13 @@ SIGMOID_PRIME = [
 ]
 
 SIGMOID_PLOT = [
+    Mistake(
+        "sigmoid stops at 5",
+        cell="sigmoid_plot",
+        edit={"np.linspace(-6, 6, 200)": "np.arange(-6, 6)"},
+        code="figure.data.range",
+        hint="`arange` leaves out its upper end. `linspace` includes it.",
+    ),
     Mistake(
         "sigmoid drawn against the index",
         cell="sigmoid_plot",
@@ -233,6 +241,25 @@ TRAIN = [
         code="modified",
         hint="`-=` changes an array in place, so the caller loses the starting point.",
     ),
+    Mistake(
+        "stops when the cost rises",
+        cell="train",
+        edit={
+            "omega = omega - eta": "new = omega - eta",
+            "return omega": "    if J(new, x, y) > J(omega, x, y):\n            break\n"
+            "        omega = new\n    return omega",
+        },
+        hint="Take every step, even one that overshoots.",
+    ),
+    Mistake(
+        "stops on a plateau",
+        cell="train",
+        edit={
+            "return omega": "    if np.linalg.norm(grad_J(omega, x, y)) < 1e-6:\n"
+            "            break\n    return omega"
+        },
+        hint="Take every step, however small the gradient.",
+    ),
 ]
 
 LEARNED = [
@@ -278,7 +305,15 @@ PLOT_FIT = [
         edit={"plt.legend()": 'plt.legend(["network", "true curve"])'},
         code="figure.untrue",
         about="legend",
-        hint="A list of names goes to the lines in the order in which they were drawn.",
+        hint=IN_ORDER,
+    ),
+    Mistake(
+        "formulas swapped in the legend",
+        cell="plot_fit",
+        edit={"plt.legend()": 'plt.legend(["F(x, ω)", "f(x)"])'},
+        code="figure.untrue",
+        about="legend",
+        hint=IN_ORDER,
     ),
 ]
 

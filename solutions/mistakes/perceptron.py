@@ -3,6 +3,8 @@
 from autograder.checks.mistakes import Mistake
 from solutions.cases.perceptron import EXAMPLE
 
+RATES = "Name the rate that each run used. The cost that grows belongs to the larger one."
+
 DICE = [
     Mistake(
         "a face numbered 0",
@@ -34,6 +36,13 @@ DICE = [
         edit={"self.sides = sides": "self.sides = sides\n        random.seed(0)"},
         says="the same throws",
         hint="A seed makes the same numbers come again, so a die must not set one.",
+    ),
+    Mistake(
+        "rounds a real number",
+        cell="dice",
+        edit={"random.randint(1, self.sides)": "round(random.uniform(1, self.sides))"},
+        code="chance.frequency",
+        hint="Rounding gives the lowest and the highest face half the room of the others.",
     ),
 ]
 THROWS = [
@@ -240,7 +249,7 @@ COSTS = [
         edit={'f"η = {eta}"': 'f"η = {0.0001 if eta == 0.01 else 0.01}"'},
         code="figure.untrue",
         about=("title", "legend"),
-        hint="The cost that grows belongs to the larger learning rate.",
+        hint=RATES,
     ),
     Mistake(
         "axis labels swapped",
@@ -249,6 +258,14 @@ COSTS = [
         code="figure.untrue",
         about=("xlabel", "ylabel"),
         hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
+    Mistake(
+        "a rate mistyped in its title",
+        cell="costs",
+        edit={'f"η = {eta}"': 'f"η = {max(eta, 0.001)}"'},
+        code="figure.untrue",
+        about=("title", "legend"),
+        hint=RATES,
     ),
 ]
 TO_JSON = [

@@ -229,6 +229,11 @@ WRONG = {
         SINE,
         "sort",
     ),
+    "curve a tenth short": (
+        lambda: plt.plot(0.9 * T, np.sin(0.9 * T)),
+        [Curve(np.sin, over=(0, 6), covers=0.94)],
+        "should run from",
+    ),
     "strict curve too long": (lambda: plt.plot(2 * T, np.sin(2 * T)), STRICT, "should run from"),
     "strict curve jagged": (lambda: plt.plot(np.sin(range(7))), STRICT, "needs more points"),
     "picture on its head": (

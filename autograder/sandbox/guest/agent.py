@@ -3,7 +3,7 @@
 import difflib
 import io
 from contextlib import redirect_stderr, redirect_stdout
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from autograder.checks.figures import capture
@@ -51,7 +51,8 @@ class Agent:
             )
 
     def call(self, request: Json) -> Json:
-        function, args, kwargs = values.decode(request["call"], self._resolve)
+        # An expression that occurs twice in a call is one object, as a name would be.
+        function, args, kwargs = values.decode(request["call"], cache(self._resolve))
         before = values.snapshot(args, kwargs) if request["watch"] else None
         start, printed = capture.mark(), _Printed()
         try:
