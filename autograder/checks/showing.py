@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.text import counted
 from autograder.wire.values import is_a
 
 
@@ -32,7 +33,7 @@ class _Brief(reprlib.Repr):
     def repr_DataFrame(self, frame: Any, level: int) -> str:
         small = frame.iloc[:5, :5].map(self._cell)
         text = small.rename(index=self._cell, columns=self._cell).to_string()
-        whole = f"\n({len(frame)} rows, {frame.shape[1]} columns in all)"
+        whole = f"\n({counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')} in all)"
         return text if small.shape == frame.shape else text + whole
 
     def repr_Handle(self, handle: Any, level: int) -> str:
