@@ -85,6 +85,7 @@ class NotebookResult:
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each mark is for.
     repairs: tuple[str, ...] = ()  # What intake put right, at no cost to the student.
     reasons: tuple[Reason, ...] = ()
+    runs: dict[str, tuple[str, str]] = field(default_factory=dict)  # See `run_digests`.
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from autograder.course.submissions import HandIn, read_submission, read_with_tim
 from autograder.gradebook.dossier import Dossier, Record
 from autograder.gradebook.forms import Form
 from autograder.gradebook.present import Present
-from autograder.intake.digests import work_digests
+from autograder.intake.digests import run_digests, work_digests
+from autograder.intake.finding import Found
 from autograder.model import Files, Json, Mark, NotebookResult, Result, Wordings
 from autograder.notebooks import Master, grading_of, is_ours, text_of
 from autograder.text import squeezed
@@ -25,7 +26,8 @@ Digests = dict[str, dict[str, str]]  # By notebook, then cell.
 def adopted_record(dossier: Dossier, present: Present, wordings: Wordings) -> Record | None:
     """None if the record that is stored accounts for the marks."""
     record, form = dossier.record, dossier.form
-    if not present.masters or not (record or any(x.score is not None for x in form.lines.values())):
+    is_scored = record or any(line.score is not None for line in form.lines.values())
+    if not present.masters or not (is_scored or _awaits_markers_only(dossier, present, wordings)):
         return None
     before = dossier.mirror.lines if dossier.mirror else {}
     same = all(line.auto == before[k].auto for k, line in form.lines.items() if k in before)
@@ -36,15 +38,22 @@ def adopted_record(dossier: Dossier, present: Present, wordings: Wordings) -> Re
         return None  # The folder was deleted, or a run of ours was interrupted after writing it.
     names = sorted({key.partition("/")[0] for key in form.lines})
     kept = record.result if record and same and not copy.is_stocks else None
-    notebooks = [_notebook(name, form, present, copy.digests.get(name, {}), kept) for name in names]
+    notebooks = [_notebook(name, form, present, copy, kept) for name in names]
     result = Result(dossier.student, tuple(notebooks), absent=bool(kept and kept.absent))
     by_stock = not (kept or copy.is_ours)
     inputs = copy.inputs(form) if by_stock else copy.inputs(form) | {"version": ""}
     return Record(result, inputs, present.saved(dossier.student), is_ours=not by_stock)
 
 
+def _awaits_markers_only(dossier: Dossier, present: Present, wordings: Wordings) -> bool:
+    """Where there is no test, stock nbgrader's grading may leave no score at all."""
+    if not dossier.form.lines or any(s.role == "test" for m in present.masters for s in m.graded):
+        return False
+    return _SavedCopy(present, dossier.student, wordings).is_stocks
+
+
 def _notebook(
-    name: str, form: Form, present: Present, work: dict[str, str], kept: Result | None
+    name: str, form: Form, present: Present, copy: "_SavedCopy", kept: Result | None
 ) -> NotebookResult:
     found = next((n for n in kept.notebooks if n.name == name), None) if kept else None
     earlier = {mark.grade_id: mark for mark in found.marks} if found else {}
@@ -60,7 +69,8 @@ def _notebook(
             mark = earlier.get(cell) or _mark(cell, line.points, line.auto)
             marks.append(replace(mark, is_test=cell in tests))
     blank = found or NotebookResult(name, ())
-    return replace(blank, marks=tuple(marks), comments=comments, work=work)
+    work, runs = copy.digests.get(name, {}), copy.runs.get(name, {})
+    return replace(blank, marks=tuple(marks), comments=comments, work=work, runs=runs)
 
 
 def _mark(grade_id: str, points: float, score: float | None) -> Mark:
@@ -81,11 +91,19 @@ class _SavedCopy:
     @cached_property
     def digests(self) -> Digests:
         """Of the work that was graded. Where no copy shows it, that is taken to be today's."""
-        copies = {
-            f"{m.name}.ipynb": _as_handed_in(m, self.cells[m.name]) for m in self.present.masters
+        own, finds = self._graded
+        # A copy of ours with no answers may stand in for work that could not be read.
+        seen = {
+            master.name: work_digests(master, found, own)
+            for master, found in finds.items()
+            if not self.is_ours or (found.work and found.work.written)
         }
-        seen = self._digests(self.files | copies, only_answered=True)
         return self._handed_in | {name: seen[name] for name in seen if self.cells[name]}
+
+    @cached_property
+    def runs(self) -> dict[str, dict[str, tuple[str, str]]]:
+        own, finds = self._graded
+        return {master.name: run_digests(master, found, own) for master, found in finds.items()}
 
     def inputs(self, form: Form) -> dict[str, str]:
         """Those of today, less any that the saved notebooks show to have been different."""
@@ -106,16 +124,16 @@ class _SavedCopy:
     @cached_property
     def _handed_in(self) -> Digests:
         hand_in = self.present.hand_in(self.student)
-        return self._digests(read_submission(self.present.course, hand_in).files if hand_in else {})
-
-    def _digests(self, files: Files, only_answered: bool = False) -> Digests:
-        """A copy of ours with no answers may stand in for work that could not be read."""
+        files = read_submission(self.present.course, hand_in).files if hand_in else {}
         own, finds = self.present.find(files, self.wordings)
-        return {
-            master.name: work_digests(master, found, own)
-            for master, found in finds.items()
-            if not (only_answered and self.is_ours) or (found.work and found.work.written)
+        return {master.name: work_digests(master, found, own) for master, found in finds.items()}
+
+    @cached_property
+    def _graded(self) -> tuple[Files, dict[Master, Found]]:
+        copies = {
+            f"{m.name}.ipynb": _as_handed_in(m, self.cells[m.name]) for m in self.present.masters
         }
+        return self.present.find(self.files | copies, self.wordings)
 
     def _has_todays_tests(self) -> bool:
         for master in self.present.masters:

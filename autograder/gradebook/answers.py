@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.files import digest
+from autograder.gradebook.bases import Basis
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import Decision, Dossier
 from autograder.gradebook.forms import FormLine
@@ -37,7 +38,15 @@ class Answer:
     @property
     def version(self) -> str:
         """It changes with all that a save would overwrite or judge, and with nothing else."""
-        return digest([self.basis, self.given, self.comment, self.line.pending])[:16]
+        return self._state(Basis.of(self.basis)._replace(outputs=""))  # Those may be random.
+
+    def is_like(self, other: "Answer") -> bool:
+        """The same answer in the same state. Code must also have given the same."""
+        ours, theirs = (a._state(Basis.of(a.basis)._replace(causes="")) for a in (self, other))
+        return ours == theirs
+
+    def _state(self, basis: Basis) -> str:
+        return digest([basis, self.given, self.comment, self.line.pending])[:16]
 
 
 def read_answer(dossier: Dossier, context: Context, key: str, comment_key: str) -> Answer | None:

@@ -27,7 +27,10 @@ from autograder.intake.wordings import with_released
 
 
 class Cabinet:
-    """The dossiers of some students, or of all who have one."""
+    """The dossiers of some students, or of all who have one.
+
+    With `only`, they hold just those cells and the decisions on them, and are not for saving.
+    """
 
     def __init__(
         self,
@@ -36,14 +39,16 @@ class Cabinet:
         rule: LateRule,
         students: Collection[str] | None = None,
         lock: bool = False,
+        only: Collection[str] = (),
     ) -> None:
         self.db, self.name, self.students, self.lock = db, present.name, students, lock
+        self._only, layout = only, read_layout(db, self.name)
         group = present.course.group_of(self.name)
         folders = [group.name, *group.members] if group else [self.name]
         self.context = Context(
             present,
             rule,
-            read_layout(db, self.name),
+            layout.of_cells(only) if only else layout,
             with_released(read_history(db, self.name).wordings, present.masters),
             {folder: read_receipts(db, folder, students) for folder in folders},
             plans.read_latest(db, self.name, "rubric"),
@@ -60,23 +65,26 @@ class Cabinet:
             self._read_decisions()
 
     def __getitem__(self, student: str) -> Dossier:
-        return self.dossiers.setdefault(student, Dossier(student))
+        return self.dossiers.get(student) or self.dossiers.setdefault(student, Dossier(student))
 
-    def _rows(self, table: sql.Table) -> Iterable[Any]:
+    def _rows(self, table: sql.Table, *conditions: Any) -> Iterable[Any]:
         query = table.select().filter_by(assignment=self.name).order_by(*table.primary_key)
         chosen = [] if self.students is None else [table.c.student.in_(self.students)]
-        return self.db.execute(query.where(*chosen))
+        return self.db.execute(query.where(*chosen, *conditions))
 
     def _read_results(self) -> None:
         for row in self._rows(RESULTS):
             dossier, mirror = self[row.student], _decode(row.mirror, Form)
             self._stored.add(row.student)
+            if mirror and self._only:
+                mirror.lines = {key: mirror.lines[key] for key in self._only if key in mirror.lines}
             # Otherwise the submission was deleted through nbgrader, and its marks with it.
             if mirror is None or mirror.id == dossier.form.id:
                 dossier.mirror, dossier.record = mirror, _decode(row.content, Record)
 
     def _read_decisions(self) -> None:
-        for row in self._rows(DECISIONS):
+        is_wanted = DECISIONS.c.subject.in_(self._only) | (DECISIONS.c.matter == "undo")
+        for row in self._rows(DECISIONS, is_wanted if self._only else sql.true()):
             self[row.student].decisions.append(decision_in(row))
 
     def read_layout_again(self) -> None:
@@ -104,6 +112,7 @@ class Cabinet:
 
     def save(self) -> None:
         """The dossiers must have been noticed, or people's changes would be overwritten."""
+        assert not self._only
         wanted = {student: self.wanted_form(each) for student, each in self.dossiers.items()}
         self._forms.write({student: form for student, form in wanted.items() if form})
         rows: dict[bool, list[dict[str, Any]]] = defaultdict(list)

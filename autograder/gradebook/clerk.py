@@ -35,6 +35,14 @@ class Clerk:
             notice(dossier, cabinet.context, adopt=adopt)
         return cabinet
 
+    def noticed_cells(self, present: Present, keys: Collection[str]) -> Cabinet:
+        """Only these cells, which is far less to read in a whole class. It adopts nothing."""
+        with self.database.reading() as db:
+            cabinet = Cabinet(db, present, self._rule, only=keys)
+        for dossier in cabinet.dossiers.values():
+            notice(dossier, cabinet.context, adopt=False)
+        return cabinet
+
     @contextmanager
     def changing(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from autograder.files import digest
 from autograder.gradebook.appeals import Appeal
+from autograder.gradebook.bases import Basis
 from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import UNKNOWN, Choice, Dossier, Matter, Record, Ruling, as_floats
 from autograder.gradebook.forms import FormLine
@@ -105,13 +106,7 @@ def _graded(record: Record, notebook: NotebookResult) -> object:
 
 
 def _outdated_mark(key: str, title: str, line: FormLine, basis: str, earlier: Ruling) -> Concern:
-    parts = zip(
-        ("the work", "the test's verdict", "the points"),
-        basis.split(),
-        earlier.basis.split(),
-        strict=False,
-    )
-    changed = " and ".join(part for part, now, then in parts if now != then)
+    changed = " and ".join(Basis.of(basis).changes_since(Basis.of(earlier.basis)))
     since = f"{changed} changed" if changed else "it was graded again"
     text = f"{title} was marked by hand, and then {since}."
     keep, discard = _either("mark", key, earlier.value, [None, None], basis)

@@ -107,7 +107,7 @@ class Desk:
 
     def answers(self) -> list[Answer]:
         """All of them, in the order of the pile."""
-        cabinet = self._clerk.noticed(self._present, adopt=False)
+        cabinet = self._clerk.noticed_cells(self._present, self.subjects)
         return sorted(self._answers(cabinet).values(), key=lambda answer: answer.handle)
 
     def sheet(self, handle: str) -> Sheet | None:
@@ -229,8 +229,8 @@ class Desk:
         return {answer.student: answer for answer in found if answer}
 
     def _twins(self, answer: Answer, others: dict[str, Answer]) -> list[Answer]:
-        """The same answer in the same state. "See the PDF" is the same only in its words."""
-        same = [a for a in others.values() if a is not answer and a.version == answer.version]
+        """Not those with documents: "See the PDF" is the same only in its words."""
+        same = [a for a in others.values() if a is not answer and a.is_like(answer)]
         if not same or self._present.documents(answer.student):
             return []
         return [twin for twin in same if not self._present.documents(twin.student)]

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from autograder.course.inputs import Inputs
+from autograder.gradebook.bases import still_applies
 from autograder.gradebook.forms import Form, key_of
 from autograder.model import Mark, Result
 
@@ -110,7 +111,7 @@ class Dossier:
         for choice in made:
             if choice.basis == UNKNOWN:
                 break
-            if choice.basis == basis:
+            if still_applies(choice.basis, basis, choice is made[0]):
                 return Ruling(choice.value)
         return Ruling(made[0].value, False, made[0].basis) if made else Ruling()
 
@@ -133,13 +134,14 @@ class Dossier:
         return {key_of(n.name, mark.grade_id): mark for n in notebooks for mark in n.marks}
 
     def basis_of(self, key: str, points: float | None) -> str:
-        """What a marker of this cell judges: the student's work, the verdict and the points."""
+        """What a marker of this cell judges: the words of a `Basis`."""
         name, _, cell = key.partition("/")
         for notebook in self.record.result.notebooks if self.record else ():
             for mark in notebook.marks if notebook.name == name else ():
                 if mark.grade_id == cell and cell in notebook.work:
                     verdict = mark.score if mark.is_test else None
-                    return " ".join(map(str, [notebook.work[cell], *as_floats(verdict, points)]))
+                    parts = [notebook.work[cell], *as_floats(verdict, points)]
+                    return " ".join(map(str, [*parts, *notebook.runs.get(cell, ())]))
         return UNKNOWN
 
 

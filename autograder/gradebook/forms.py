@@ -5,7 +5,7 @@ They are read and written in bulk, since nbgrader's objects cost several queries
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -71,6 +71,13 @@ class Layout:
         """Each cell's points, and whether it takes a comment."""
         commented = self.cells.get(_COMMENTS, {})
         return {key: (points, key in commented) for key, points in self.points.items()}
+
+    def of_cells(self, keys: Collection[str]) -> "Layout":
+        def kept(by_key: dict[str, Any]) -> dict[str, Any]:
+            return {key: value for key, value in by_key.items() if key in keys}
+
+        cells = {table: kept(ids) for table, ids in self.cells.items()}
+        return replace(self, points=kept(self.points), cells=defaultdict(dict, cells))
 
 
 def read_layout(db: Session, assignment: str) -> Layout:

@@ -12,7 +12,7 @@ from autograder.grading import folder, graded_notebook, marking
 from autograder.grading.bench import Bench
 from autograder.grading.model_run import model_run
 from autograder.grading.versions import Version, best_of, grade_version
-from autograder.intake.digests import work_digests
+from autograder.intake.digests import run_digests, work_digests
 from autograder.intake.finding import Found, find_work, may_hold_answers, own_files
 from autograder.model import Files, NotebookResult, Result, Submission
 from autograder.notebooks import Master
@@ -73,9 +73,9 @@ class Grader:
             reasons = (*submission.reasons, *result.reasons)
             if self.bench.budget.has_cut_short:
                 reasons += (_out_of_time(assignment.limits.in_all),)
-            results.append(
-                replace(result, reasons=reasons, work=work_digests(master, found, handed_in))
-            )
+            work = work_digests(master, found, handed_in)
+            runs = run_digests(master, found, handed_in)
+            results.append(replace(result, reasons=reasons, work=work, runs=runs))
             executed[master.name] = graded_notebook.assemble(master, found.work, result)
         return Result(submission.student, tuple(results), executed, absent, pictures)
 

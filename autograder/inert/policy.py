@@ -31,6 +31,7 @@ _MATH_TAGS = {
 _MATH_ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"),
     *("linethickness", "columnalign", "minsize", "maxsize", "lspace", "rspace", "movablelimits"),
+    "notation",
 }
 _BASE64 = "[A-Za-z0-9+/=\n]*"
 EMBEDDED_PICTURE = re.compile(rf"data:(?:{'|'.join(map(re.escape, PICTURES))});base64,{_BASE64}")

@@ -13,6 +13,7 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.gradebook.desk import Desk
 from autograder.gradebook.schemes import read_scheme
+from autograder.inert.policy import GAP
 from autograder.model import Json
 from autograder.notebooks import Master, Slot, parse_notebook
 from autograder.reports import markup
@@ -21,7 +22,9 @@ from autograder.reports.cells import Cells, linked_pictures
 Kind = Literal["prose", "given", "test", "code", "text"]  # The last two are the student's.
 # These have no place in one line.
 _PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)?")
-_ENVIRONMENT = re.compile(r"\\begin\{(align|equation|gather).*?(\\end\{\1[^}]*\}|\Z)", re.DOTALL)
+_ENVIRONMENT = re.compile(
+    r"(?:\$\$\s*)?\\begin\{(align|eq|gather).*?(\\end\{\1[^}]*\}(\s*\$\$)?|\Z)", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -157,7 +160,8 @@ def opening_words(course: Course, desk: Desk, student: str) -> Markup:
     except UserError:
         return Markup()
     text = _PICTURE.sub("(picture)", " ".join(cell["source"][:1000] for cell in cells))
-    text = shorten(_ENVIRONMENT.sub("…", text), 160, placeholder=" …")
+    text = _ENVIRONMENT.sub("(formula)", text.replace(GAP, "")).replace("$$", "$")
+    text = shorten(text, 160, placeholder=" …")
     if text.count("$") % 2:  # Half a formula would show as TeX.
         text = text.rpartition("$")[0].rstrip("$") + " …"
     is_code = any(cell["cell_type"] == "code" for cell in cells[:1])

@@ -3,16 +3,11 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import pygments
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
@@ -20,13 +15,14 @@ from autograder import inert
 from autograder.inert import policy
 from autograder.model import Json
 from autograder.notebooks import text_of
+from autograder.reports import formulas
 
 MAX_FORMATTED = 50_000  # Characters. Anything longer is shown as plain text.
-MAX_FORMULA = 4000
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _QUOTED = re.compile(r"`([^`\n]+)`")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
@@ -59,7 +55,7 @@ def message(text: str) -> Markup:
 
 def phrase(text: str) -> Markup:
     """A title or a rubric item: Markdown within one line, formulas included."""
-    return _clean(_MARKDOWN.renderInline(inert.defused(text[:MAX_FORMATTED], ())))
+    return _clean(formulas.rendered(inert.defused(text[:MAX_FORMATTED]), _MARKDOWN.renderInline))
 
 
 def output(item: Json) -> Markup:
@@ -101,7 +97,7 @@ def _without_pictures(text: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def _parsed(text: str) -> str:
-    return str(_MARKDOWN.render(text))
+    return formulas.rendered(text, _MARKDOWN.render)
 
 
 def _clean(html: str, pictures: Mapping[str, str] | None = None) -> Markup:
@@ -112,27 +108,3 @@ def _clean(html: str, pictures: Mapping[str, str] | None = None) -> Markup:
 def _as_typed(text: str) -> str:
     """Once text is escaped, and with no MathJax on the page, the gaps have done their work."""
     return text.replace(policy.GAP, "")
-
-
-def _formula(latex: str, options: dict[str, Any] | None = None) -> str:
-    """MathML, which browsers draw with no script, or else the formula as it was typed."""
-    latex = _as_typed(latex)
-    typed = f"<code>{escape(latex)}</code>"
-    if len(latex) > MAX_FORMULA or policy.DEFINING_MACRO.search(latex):
-        return typed
-    inline = options and not options["display_mode"]
-    latex = latex.replace("{aligned}", "{align*}")  # The library knows only the second.
-    try:
-        math = convert_to_element(latex, display="inline" if inline else "block")
-    except Exception:  # The library's errors share no base class.
-        return typed
-    # The library's own `convert` would unescape all, and so make a tag of `\text{x<y}`.
-    return ElementTree.tostring(math, encoding="unicode").replace("&amp;#", "&#")
-
-
-_MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
-    .use(amsmath_plugin, renderer=_formula)
-)

@@ -27,6 +27,7 @@ class Line:
     what: str
     title: str  # Of its question, if it has one.
     address: str  # Where its effect shows.
+    handle: str = ""  # Of its first answer.
 
     @classmethod
     def of(cls, change: Change) -> Self:
@@ -36,7 +37,8 @@ class Line:
         desks = [desk for desk in gradebook().desks(name) if change.touches(desk.subjects)]
         if desk := min(desks, key=lambda desk: not change.touches({desk.key}), default=None):
             handle = handle_of(name, desk.key, student)
-            return cls(change, what, desk.title, url_at(desk, "marking.answer", handle=handle))
+            address = url_at(desk, "marking.answer", handle=handle)
+            return cls(change, what, desk.title, address, handle)
         return cls(change, what, "", url_for("attention.case", assignment=name, student=student))
 
     @property

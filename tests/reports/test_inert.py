@@ -99,6 +99,25 @@ def test_text_in_a_formula_is_shown():
     assert soup(markup.markdown(r"$a<b \le \alpha$")).math.text == "a<b≤α"
 
 
+@pytest.mark.parametrize(
+    ("text", "formulas", "rest"),
+    [
+        ("|a|b|\n|-|-|\n|$P(A|B)$|0.2|", ["P(A|B)"], "ab0.2"),
+        ("So:\n$$\na\n- c\n\n$$\nand $a\n+ b$", ["a−c", "a+b"], "So:and"),
+        ("$$a\n=b$$ so\n\nwe get\n\n$$c$$", ["a=b", "c"], "soweget"),
+        (r"By \begin{equation*}\label{e}x=1\end{equation*}.", ["x=1"], "By."),
+        (r"\begin{eqnarray}a&=&b\nonumber\end{eqnarray} \\(c\\)", ["a=b", "c"], ""),
+        ("> $$a\n> +b$$", ["a+b"], ""),
+        (r"From $5 to $10, or \$2, in `$HOME` $x$ @@0@@", ["x"], "From$5to$10,or$2,in$HOME@@0@@"),
+        ("```\n$a\n```\nb$\n\n    $c<d$", [], "$ab$$c<d$"),
+    ],
+)
+def test_formulas_are_found_before_the_markdown_is_read(text, formulas, rest):
+    page = soup(markup.markdown(inert.markdown(text)))
+    assert [unspaced(math.extract().text) for math in page("math")] == formulas
+    assert unspaced(page.text) == rest
+
+
 @settings(max_examples=500, deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join))
 @example("$`$<script>`")  # Code to CommonMark, but a formula and a tag to formgrader.

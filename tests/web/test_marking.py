@@ -151,6 +151,36 @@ def test_code_tasks_and_undecided_tests_are_marked_the_same_way(office, sign_in)
     assert office.exported() == {"sample": 7}
 
 
+def report_on_total(office, printing, **totals):
+    """A manually graded cell, whose output depends on each student's `total`."""
+    shown = cell("code", "### BEGIN SOLUTION\n1\n### END SOLUTION", "shown", 2, solution=True)
+    office.revise([answer("total", RIGHT["total"]), cell("markdown", "## Show it"), shown])
+    for student, body in totals.items():
+        office.hand_in(student, office.answered(total=f"total = lambda v: {body}", shown=printing))
+
+
+@pytest.mark.parametrize("grader", ["ours", "stock"])
+def test_the_same_code_is_marked_together_only_if_it_gave_the_same(office, sign_in, grader):
+    report_on_total(office, "total([1, 2]), object()", one="sum(v)", two="3", wrong="0")
+    office.autograder("grade") if grader == "ours" else office.nbgrader("autograde", "ps1")
+    marker = sign_in("first").press("Mark")
+    for _ in range(2):
+        marker.save(points="2" if "(3," in marker.text("#answer") else "0")
+    assert office.exported() == {"one": 2, "two": 2, "wrong": 0}
+    office.autograder("grade", "--force")
+    assert office.exported() == {"one": 2, "two": 2, "wrong": 0}
+
+
+def test_a_mark_on_code_goes_back_when_earlier_work_changes_its_output(office, sign_in):
+    printing, chance = "print(total([1, 2]))", "__import__('uuid').uuid4()"
+    report_on_total(office, printing, mends="1 / 0", tidies="3", draws=chance)
+    office.autograder("grade")
+    sign_in("first").press("Mark").save(points="1").save(points="1").save(points="1")
+    report_on_total(office, printing, mends="sum(v)", tidies="sum(v)")
+    assert "and then its output changed" in office.autograder("grade", "--force")
+    assert office.exported() == {"mends": "unmarked", "tidies": 1, "draws": 1}
+
+
 def test_the_queue_shows_real_files_and_lets_staff_choose_or_settle(office, sign_in):
     for student in ("chooses", "settles"):
         office.hand_in(student, name="one.ipynb")
