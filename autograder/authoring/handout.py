@@ -33,6 +33,10 @@ if "NBGRADER_EXECUTION" not in os.environ:  # Grading skips this.
 
 For step 3, run in a cell:  !python -m autograder check {notebook}
 """
+_OTHER_LANGUAGE = """
+The notebook is not in Python. Before step 2, install its language and its kernel, "{kernel}".
+For R, run in R:  install.packages("IRkernel"); IRkernel::installspec()
+"""
 _RERUN = "Restart the kernel, run all cells, save, and hand in the notebook."
 _installed_modules = cache(metadata.packages_distributions)
 
@@ -105,6 +109,8 @@ def _setup_files(
     last_step = (_CHECK if wheel else _RERUN).format(notebook=notebook)
     instructions = _INSTRUCTIONS.format(notebook=notebook, last_step=last_step)
     instructions += _ON_COLAB.format(folder=folder, notebook=notebook) if wheel else ""
+    if not masters[0].is_python:
+        instructions += _OTHER_LANGUAGE.format(kernel=masters[0].kernel)
     requirements = [
         *files.get("requirements.txt", b"").decode().splitlines(),  # The instructor's own.
         "jupyterlab",

@@ -148,7 +148,8 @@ def hints(name: str | None, jobs: int | None, unconfined: bool) -> None:
         for each in course.select(name):
             assignment = load_assignment(course, each, not unconfined, upcoming=True)
             path, known = VisibleChecks(Auditor(course, assignment, graders)).write_hints()
-            click.echo(f"Wrote {path.relative_to(course.root)}, for {counted(known, 'mistake')}.")
+            caught = f"{counted(known, 'mistake')} that the visible checks catch"
+            click.echo(f"Wrote {path.relative_to(course.root)}, for {caught}.")
     click.echo(f"Students get them with the next: autograder release {name or ''}".rstrip())
 
 

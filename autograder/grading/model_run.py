@@ -35,7 +35,8 @@ def model_run(bench: Bench, assignment: Assignment) -> Baseline:
     tests = {m.name: dict(_normals(assignment, m, t)) for m, t in transcripts.items()}
     notes = [normal.fault for normals in tests.values() for normal in normals.values()]
     notes += [
-        f"The model answer earns only {number(normal.best)} points in {test}."
+        f"The model answer earns only {number(normal.best)} points in {test}, by the value that "
+        "the test ends in. If that is no score, end the test with `pass`."
         for normals in tests.values()
         for test, normal in normals.items()
         if normal.best

@@ -76,6 +76,13 @@ class FunctionTrial:
             return Reply(value, printed.getvalue(), classes=tuple(values.classes_of(value)))
         except Raised as raised:
             return raised
+        except AttributeError as error:
+            # Other data may have lost its attributes on the way here, so only None is surely wrong.
+            if not (self.through and error.name and error.obj is None):
+                raise
+            problem = f"`{self.name}` gave None where something with `.{error.name}` is needed."
+            message = f"{problem} Is a `return` missing?\n{labelled(called=self._call(case))}"
+            return Raised(message, self.name, "AttributeError", str(error))
 
     def _seen(self, reply: Reply) -> Any:
         if self.aspect == "printed":

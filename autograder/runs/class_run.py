@@ -64,7 +64,7 @@ class RunReport:
 def grade_class(
     course: Course, names: list[str], request: RunRequest, graders: Graders, progress: Progress
 ) -> Iterator[RunReport]:
-    failures = []
+    failures: dict[str, list[str]] = {}
     with course.locked():
         _file_attempts(course, names)
         chosen = {
@@ -82,12 +82,16 @@ def grade_class(
                         else None
                     )
                 except UserError as error:  # The other assignments may well be sound.
-                    failures.append(str(error))
+                    failures.setdefault(str(error), []).append(name)
                     continue
                 if run:
                     yield run.grade(progress)
     if failures:
-        raise UserError("\n".join(dict.fromkeys(failures)))
+        lines = [
+            f"{cause}\nNot graded: {', '.join(failed)}." if len(names) > 1 else cause
+            for cause, failed in failures.items()
+        ]
+        raise UserError("\n".join(lines))
 
 
 class _Run:

@@ -37,6 +37,7 @@ TASKS = {
     "str": (BAG, scenario("str(Bag(x))"), BAG, BAG.replace("Bag({", "Sack({"), "Sack"),
     "iter": (BAG, scenario("list(zip(range(3), Bag(x)))"), BAG, BAG.replace("cycle", "chain"), "not (3, 2)"),
     "sum": (BAG, scenario("(2 * Bag(x) + Bag([7])).items"), BAG, BAG.replace("times * ", ""), "shape (3,)"),
+    "none": (BAG, scenario("(Bag(x) + Bag(x)).items"), BAG, BAG.replace("other): return Bag", "other): Bag"), "`return` missing"),
     "in": (BAG, scenario("[n in Bag(x) for n in range(3)]"), BAG, BAG.replace("item in", "item not in"), "not False"),
     "eq": (BAG, 'assert judge.call("Bag", [1]) == judge.call("Bag", [1]), "unequal"', BAG, BAG.replace("__eq__", "same"), "unequal"),
     "agrees": ("def double(x):\n    return 2 * x", 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from pandas import offsets
 
-from autograder.checks.figures.artists import as_years
+from autograder.checks.figures.moments import as_years
 from autograder.checks.verdicts import Failure
-from autograder.judge import Line
+from autograder.judge import Bars, Line, Points
 from tests.support.figures import judge
 
 pytestmark = pytest.mark.usefixtures("empty_record")
@@ -38,3 +38,63 @@ def test_dates_are_read_as_years(index, way):
     judge(Line(years, VALUES))
     with pytest.raises(Failure):
         judge(Line(years + 20, VALUES))
+
+
+DAYS = pd.date_range("2024-03-01", periods=6)
+FORMS = {
+    "numpy": DAYS,
+    "date": DAYS.date,
+    "list": list(DAYS),
+    "text": DAYS.astype(str),
+    "zone": DAYS.tz_localize("Asia/Tokyo") + pd.Timedelta(hours=1),
+}
+DRAWINGS = {
+    "pyplot": lambda x: plt.plot(x, VALUES, "o-"),
+    "pandas": lambda x: pd.Series(VALUES, x).plot(marker="o"),
+    "text": lambda x: plt.plot(x.astype(str), VALUES, "o-"),
+    "pandas text": lambda x: pd.Series(VALUES, x.astype(str)).plot(marker="o"),
+}
+
+
+@pytest.mark.parametrize("way", DRAWINGS)
+def test_dates_match_in_any_form(way):
+    DRAWINGS[way](DAYS)
+    for dates in FORMS.values():
+        judge(Line(dates, VALUES))
+        judge(Points(dates, VALUES))
+
+
+@pytest.mark.parametrize("way", DRAWINGS)
+@pytest.mark.parametrize(
+    "dates",
+    [
+        *(pd.date_range("2024-01-31", periods=6, freq=step) for step in (offsets.Week(weekday=6), offsets.MonthEnd(), offsets.QuarterEnd())),
+        pd.date_range("2024-03-01", periods=6, freq=offsets.Hour(), tz="Asia/Tokyo"),
+        DAYS,
+    ],
+    ids=["weeks", "months", "quarters", "hours in a zone", "days"],
+)  # fmt: skip
+def test_dates_are_told_from_the_next_ones(dates, way):
+    DRAWINGS[way](dates)
+    for content in (Line, Points):
+        judge(content(dates, VALUES))
+        for others in (dates.shift(1), dates.shift(-1), dates[::-1]):
+            with pytest.raises(Failure):
+                judge(content(others, VALUES))
+
+
+def test_a_message_names_dates():
+    plt.plot(DAYS.shift(30), VALUES)
+    with pytest.raises(Failure, match="from 2024-03-31 to 2024-04-05, not from 2024-03-01 to"):
+        judge(Line(DAYS, VALUES))
+
+
+@pytest.mark.parametrize("way", ["pyplot", "pandas", "text"])
+def test_bars_may_be_named_by_dates(way):
+    if way == "pandas":
+        pd.Series(VALUES, DAYS).plot.bar()
+    else:
+        plt.bar(DAYS.astype(str) if way == "text" else DAYS, VALUES)
+    judge(Bars(dict(zip(DAYS, VALUES, strict=True))))
+    with pytest.raises(Failure):
+        judge(Bars(dict(zip(DAYS, VALUES[::-1], strict=True))))

@@ -15,6 +15,8 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 
+from autograder.checks.figures.moments import as_years
+
 Description = dict[str, Any]
 Parts = Iterator[tuple[str, Any]]  # Each with the name of the panel's list that it belongs in.
 
@@ -49,7 +51,8 @@ def read_artists(ax: Any) -> Description:
                 panel["buried"] = False
             elif name in ("rasters", "areas") and panel["series"] and _is_opaque(artist):
                 panel["buried"] = True
-    return panel | {"dated": _has_dates(ax) or bool(_period(ax))}
+    periodic = bool(_period(ax))
+    return panel | {"dated": _has_dates(ax) or periodic, "periodic": periodic}
 
 
 def colours_of(artist: Any) -> np.ndarray:
@@ -73,19 +76,13 @@ def style_of(artist: Any) -> str:
     return "patch" if isinstance(artist, patches.Patch | BarContainer) else ""
 
 
-def as_years(moments: np.ndarray) -> np.ndarray:
-    """Dates as years with a fraction, so that 1 January 2000 is 2000."""
-    year = moments.astype("datetime64[Y]")
-    start, end = (each.astype("datetime64[s]") for each in (year, year + np.timedelta64(1, "Y")))
-    return 1970 + year.astype(float) + (moments - start) / (end - start)
-
-
 def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
     if frequency := _period(ax):
         from pandas import PeriodDtype, arrays
 
         with warnings.catch_warnings(action="ignore"):  # It plots working days in a deprecated way.
-            periods = arrays.PeriodArray(np.nan_to_num(x).astype("i8"), PeriodDtype(frequency))
+            nearest = np.nan_to_num(x).round().astype("i8")  # A bar may stand beside its period.
+            periods = arrays.PeriodArray(nearest, PeriodDtype(frequency))
             return as_years(periods.to_timestamp().to_numpy())
     if _has_dates(ax):
         return as_years(np.datetime64(dates.get_epoch()) + (x * 86400).round().astype("m8[s]"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from autograder.checks.figures.base import Dressed, Likeness, Sighting, numbers
 from autograder.checks.figures.drawn import BARS, LINES, Panel, Series
+from autograder.checks.figures.moments import date_text
 from autograder.checks.figures.wording import quoted, says
 
 
@@ -21,7 +22,8 @@ class Bars(Dressed):
     def __post_init__(self) -> None:
         self.names: list[str] = []
         if isinstance(self.heights, Mapping):
-            self.names, self.heights = list(map(str, self.heights)), list(self.heights.values())
+            self.names = [str(name).removesuffix(" 00:00:00") for name in self.heights]
+            self.heights = list(self.heights.values())
         self.heights = numbers(self.heights)
 
     def __str__(self) -> str:
@@ -51,7 +53,8 @@ class Bars(Dressed):
         found = [self._named(_tick_at(each, panel)) for each in x]
         named = {place: y for place, y in zip(found, drawn, strict=True) if place is not None}
         if np.count_nonzero(list(named.values())) < np.count_nonzero(drawn):
-            worded = panel.ticks or len(series.by_colour()) > 1  # Or a legend names them.
+            # A legend may name them, and a period goes by its start.
+            worded = panel.ticks or len(series.by_colour()) > 1 or panel.periodic
             ways = [found, found[::-1]] if panel.lying else [found]
             agrees = any(all(at in (None, n) for n, at in enumerate(way)) for way in ways)
             return None if worded and agrees else self._misplaced(series)
@@ -118,6 +121,8 @@ class Bars(Dressed):
 
 def _tick_at(position: float, panel: Panel) -> str:
     """What the axis says under a bar, which may stand beside its tick."""
+    if panel.dated and 1000 < position < 3000:
+        return date_text(position)
     position -= 1e-6  # Halfway between two ticks, a bar starts at the first.
     if not panel.ticks:
         return f"{position:.0f}"

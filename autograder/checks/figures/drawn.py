@@ -103,6 +103,7 @@ class Panel:
     tick_factor: float  # The number that such a text gives for a value of 1.
     buried: bool  # Something opaque was painted after the last markers.
     dated: bool  # The x values were dates, and are now years.
+    periodic: bool  # Each is the start of a period, such as a week, that pandas put in its place.
     converted: bool = False  # The values are in another unit than they were drawn in.
 
     @cached_property

@@ -88,6 +88,7 @@ class _Reader:
             tick_factor=_typed(panel["tick_factor"], float),
             buried=_typed(panel["buried"], bool),
             dated=_typed(panel["dated"], bool),
+            periodic=_typed(panel["periodic"], bool),
             **{name: _typed(panel[name], str) for name in words},
         )
 

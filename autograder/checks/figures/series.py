@@ -1,14 +1,14 @@
 """The contents that are made of points: lines and scatters."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from autograder.checks.figures.artists import as_years
+from autograder.checks.figures import moments
 from autograder.checks.figures.base import Dressed, Likeness, Sighting, numbers
 from autograder.checks.figures.drawn import BARS, LINES, MARKERS, Panel, Series, colour_ids, joined
 from autograder.checks.figures.geometry import locate
@@ -27,21 +27,29 @@ class _Located(Dressed):
 
     def __post_init__(self) -> None:
         y = numbers(self.y)
-        self.all_x, self.names = _positions(np.arange(len(y)) if self.x is None else self.x)
+        x = np.asarray(np.arange(len(y)) if self.x is None else self.x).ravel()
+        self.all_x, self.names, self.dated = _positions(x)
         xy = np.column_stack([self.all_x, y])
         self.present = np.isfinite(xy).all(axis=1)
         self.xy = xy[self.present]
         if not len(self.xy):
             raise ValueError(f"{type(self).__name__} needs at least one point.")
         self.within = self.slack(self.xy)
+        self.ahead = np.zeros(len(self.xy))
+        if self.dated:  # A share of the year's number would be months.
+            gaps = np.diff(np.unique(self.xy[:, 0]))
+            gap = np.median(gaps) if len(gaps) else moments.DAY
+            self.within[:, 0] = self.within[:, 0].clip(max=0.4 * gap)
+            if x.dtype == object:
+                self.ahead = numbers([moments.ahead_of_utc(each) for each in x[self.present]])
 
-    def readings(self, series: Series, ticks: np.ndarray, dated: bool) -> Iterator[np.ndarray]:
+    def readings(self, series: Series, ticks: np.ndarray, panel: Panel) -> Iterator[np.ndarray]:
         """The points of a series, for each thing that its x values may stand for."""
         x, y = series.xy.T
-        if not (self.names and len(ticks)):
+        if panel.dated:
+            yield from (np.column_stack([each, y]) for each in self._other_dates(x, panel))
+        elif not (self.names and len(ticks)):
             yield series.xy
-        if dated:
-            yield np.column_stack([np.floor(x), y])
         if len(ticks):
             at, values = ticks.T
             slope = (values[-1] - values[0]) / (at[-1] - at[0]) if len(at) > 1 else 1
@@ -52,20 +60,53 @@ class _Located(Dressed):
             if np.array_equal(np.interp(at, rows, self.all_x), values):
                 yield np.column_stack([np.interp(x, rows, self.all_x), y])
 
+    def _other_dates(self, x: np.ndarray, panel: Panel) -> Iterator[np.ndarray]:
+        wanted, first = np.unique(self.xy[:, 0], return_index=True)
+        if np.all(wanted % 1 == 0):
+            yield np.floor(x)
+        if self.dated and panel.periodic:  # A week or a month is drawn at its start.
+            ends = wanted[np.searchsorted(wanted, x - moments.SECOND).clip(max=len(wanted) - 1)]
+            longest = np.diff(np.unique(x)).max(initial=moments.DAY)
+            inside = (ends >= x - moments.SECOND) & (ends - x < longest + moments.DAY)
+            yield np.where(inside, ends, x)
+            return
+        if (ahead := self.ahead[first]).any():  # Matplotlib places them by UTC.
+            yield x + np.interp(x, wanted - ahead, ahead)
+        yield x
+
     def ticks(self, panel: Panel) -> np.ndarray:
         """Rows of a position on the x axis and the value that its name stands for."""
         values = {}
         for position, name in panel.ticks.items():
             with suppress(ValueError):
-                values[position] = self.names.index(name) if self.names else float(name)
+                values[position] = self._position(name)
         return np.array(sorted(values.items()))
+
+    def _position(self, name: str) -> float:
+        if name in self.names:
+            return self.names[name]
+        if self.dated:
+            with suppress(ValueError):
+                return moments.year_of(name)
+        elif self.names:
+            raise ValueError(f"{name} is not among the names.")
+        return float(name)
+
+    def x_text(self, x: float) -> str:
+        return moments.date_text(x) if self.dated and 1000 < x < 3000 else f"{x:.6g}"
+
+    def point_text(self, point: np.ndarray) -> str:
+        return f"({self.x_text(point[0])}, {point[1]:.6g})"
 
     def found_in(self, xy: np.ndarray) -> np.ndarray:
         return locate(self.xy, self.within, xy) >= 0
 
     def includes(self, xy: np.ndarray) -> bool:
         """Whether all of these are expected points, as those of a thinned series should be."""
-        return bool(np.all(locate(xy, self.slack(xy), self.xy) >= 0))
+        slack = self.slack(xy)
+        if self.dated:
+            slack[:, 0] = self.within[:, 0].max()
+        return bool(np.all(locate(xy, slack, self.xy) >= 0))
 
 
 @dataclass(eq=False)
@@ -90,13 +131,16 @@ class Line(_Located):
         for series in panel.traces:
             if series.kind in BARS or len(series.xy) < min(2, len(self.xy)):
                 continue
-            readings = list(self.readings(series, ticks, panel.dated))
+            readings = list(self.readings(series, ticks, panel))
             if any(self._follows(xy, series) for xy in readings):
                 yield self.dressed(series, panel, "line")
             elif self.x is not None and self._follows(series.xy[:, ::-1], series):
                 yield SWAPPED
-            elif sighting := self._difference(readings[-1], series):
+            elif sighting := self._difference(max(readings[::-1], key=self._shared_x), series):
                 yield replace(sighting, source=series)
+
+    def _shared_x(self, xy: np.ndarray) -> int:
+        return int(np.isin(xy[:, 0], self.xy[:, 0]).sum())
 
     def _follows(self, xy: np.ndarray, series: Series) -> bool:
         x, y = self.xy.T
@@ -120,17 +164,19 @@ class Line(_Located):
             problem = f"{name} has only {len(xy)} of its {len(wanted)} points."
             return Sighting(Likeness.SLIP, "figure.data.size", problem)
         if self.close(xy[:, 1], wanted[:, 1]):
-            ranges = f"{span(xy[:, 0])}, not {span(wanted[:, 0])}"
+            ranges = ", not ".join(
+                f"from {self.x_text(x[0])} to {self.x_text(x[-1])}" for x in (xy.T[0], wanted.T[0])
+            )
             problem = f"{name} has the right y values, but x runs {ranges}."
             return Sighting(Likeness.SLIP, "figure.data.range", problem)
         if self.x is not None:
             xy, wanted = (each[np.argsort(each[:, 0], kind="stable")] for each in (xy, wanted))
         worst = np.argmax(abs(xy - wanted)[:, 1] - self.slack(wanted[:, 1]))
         if self.x is not None and not self.close(xy[:, 0], wanted[:, 0]):
-            problem = f"{name} should pass through {_point(wanted[worst])}, and does not."
+            problem = f"{name} should pass through {self.point_text(wanted[worst])}, and does not."
             sighting = Sighting(Likeness.SIMILAR, "figure.data.values", problem)
             return sighting if series.kind in LINES else None
-        return wrong_height(name, xy[worst], wanted[worst, 1])
+        return wrong_height(name, xy[worst], wanted[worst, 1], self.x_text)
 
 
 @dataclass(eq=False)
@@ -152,7 +198,7 @@ class Points(_Located):
             return
         groups = [group for each in drawn for group in each.by_colour()]
         markers = joined(groups)
-        readings = self.readings(markers, self.ticks(panel), panel.dated)
+        readings = self.readings(markers, self.ticks(panel), panel)
         xy = max(readings, key=lambda xy: self.found_in(xy).sum())
         found = self.found_in(xy)
         if found.all():
@@ -162,7 +208,8 @@ class Points(_Located):
         elif self.found_in(xy[:, ::-1]).all():
             yield SWAPPED
         elif found.mean() >= 0.3 or len(self.xy) in (len(each.xy) for each in (markers, *groups)):
-            missing = f"{np.sum(~found)} missing or misplaced, such as {_point(self.xy[~found][0])}"
+            example = self.point_text(self.xy[~found][0])
+            missing = f"{np.sum(~found)} missing or misplaced, such as {example}"
             likeness = Likeness.SLIP if found.mean() >= 0.3 else Likeness.SIMILAR
             yield Sighting(likeness, "figure.data.values", f"Of {self}, the figure has {missing}.")
 
@@ -196,26 +243,26 @@ class Points(_Located):
         return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=("classes",))
 
 
-def _positions(x: Any) -> tuple[np.ndarray, list[str]]:
-    """Numbers for x values, and the names that they index if they are categories."""
-    values = np.asarray(x).ravel()
+def _positions(values: np.ndarray) -> tuple[np.ndarray, dict[str, float], bool]:
+    """Numbers for x values, those numbers by the values' names, and whether they are dates."""
     if values.dtype.kind == "M":
-        return as_years(values), []
-    try:
-        return values.astype(float), []
-    except (TypeError, ValueError):
-        names = list(dict.fromkeys(map(str, values)))
-        return numbers([names.index(str(value)) for value in values]), names
+        return moments.as_years(values), {}, True
+    with suppress(TypeError, ValueError):
+        return values.astype(float), {}, False
+    names = list(map(str, values))
+    with suppress(ValueError):
+        years = list(map(moments.year_of, values))
+        return numbers(years), dict(zip(names, years, strict=True)), True
+    order = {name: float(rank) for rank, name in enumerate(dict.fromkeys(names))}
+    return numbers([order[name] for name in names]), order, False
 
 
-def wrong_height(name: str, point: np.ndarray, expected: float) -> Sighting:
-    values = f"at x = {point[0]:.6g} it has y = {point[1]:.6g}, not {expected:.6g}"
+def wrong_height(
+    name: str, point: np.ndarray, expected: float, x_text: Callable[[float], str] = "{:.6g}".format
+) -> Sighting:
+    values = f"at x = {x_text(point[0])} it has y = {point[1]:.6g}, not {expected:.6g}"
     problem = f"{name} has the wrong values: {values}."
     return Sighting(Likeness.SIMILAR, "figure.data.values", problem)
-
-
-def _point(point: np.ndarray) -> str:
-    return f"({point[0]:.6g}, {point[1]:.6g})"
 
 
 def span(values: np.ndarray) -> str:
