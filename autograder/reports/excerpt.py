@@ -23,7 +23,7 @@ Kind = Literal["prose", "given", "test", "code", "text"]  # The last two are the
 # These have no place in one line.
 _PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)?")
 _ENVIRONMENT = re.compile(
-    r"(?:\$\$\s*)?\\begin\{(align|eq|gather).*?(\\end\{\1[^}]*\}(\s*\$\$)?|\Z)", re.DOTALL
+    r"(?:\$\$\s*|\$)?\\begin\{(align|eq|gather).*?(\\end\{\1[^}]*\}(\s*\$\$|\$)?|\Z)", re.DOTALL
 )
 
 
