@@ -20,15 +20,17 @@ def require_distribution(draws: Any, probabilities: Mapping[Any, float], what: s
         raise Failure(message, code="value.type", about=[what])
     counts = Counter(map(label, plain(draws)))
     chances = {label(plain(outcome)): p for outcome, p in probabilities.items() if p > 0}
+    form = "({})" if any(isinstance(outcome, tuple) for outcome in probabilities) else "{}"
     if impossible := sorted(counts.keys() - chances.keys()):
-        message = f"Among the {what} is {impossible[0][:80]}, which should never occur."
+        shown = form.format(impossible[0][:80])
+        message = f"Among the {what} is {shown}, which should never occur."
         raise Failure(message, code="chance.impossible", about=[what, *impossible])
     for outcome, chance in sorted(chances.items(), key=lambda item: counts[item[0]]):
         # Each outcome has two tails; the union bound shares the risk among all of them.
         if _tail_bound(counts[outcome], len(draws), chance) < FALSE_ALARM / (2 * len(chances)):
             raise Failure(
-                f"Among {len(draws)} {what}, {outcome} came up {counts[outcome]} times. "
-                f"Chance would give about {show(round(chance * len(draws)))}.",
+                f"Among {len(draws)} {what}, {form.format(outcome)} came up {counts[outcome]} "
+                f"times. Chance would give about {show(round(chance * len(draws)))}.",
                 code="chance.frequency" if counts[outcome] else "chance.never",
                 about=[what, outcome],
             )

@@ -40,7 +40,8 @@ def thumbnails(X: np.ndarray) -> np.ndarray:
 
 def strangers(Xall: np.ndarray) -> list[tuple[np.ndarray, int, int]]:
     """Faces, a student's id and the column that it picks."""
-    return [(Xall, 31415962, 62), (thumbnails(Xall)[:, ::-1], 2718200, 0)]
+    small = thumbnails(Xall)[:, ::-1]
+    return [(Xall, 31415962, 62), (small, 2718200, 0), (small, 16180340, 40)]
 
 
 def signs_fixed(result: tuple) -> tuple:

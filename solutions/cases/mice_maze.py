@@ -24,6 +24,7 @@ MAZES = [
     ([(1, 0)], 0.25),
     ([(3, 0), (3, 1), (1, 2)], 0),  # No mouse rests, so the chain has period 2.
     *map(random_maze, [4, 5, 6, 12]),
+    ([(2, 1), (0, 3), (1, 0)], 0.35),  # The last room is not in the first, last or greatest pair.
     (DOORS, STAY),
 ]
 MATRICES = [transition_matrix(*maze) for maze in MAZES]

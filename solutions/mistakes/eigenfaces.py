@@ -30,6 +30,14 @@ STRANGER = [
         hint=PICKED,
     ),
     Mistake(
+        "strips a final zero from the id",
+        cell="stranger",
+        edit={"student_id % 100": 'int(str(student_id)[-2:].strip("0") or 0)'},
+        code="figure.data",
+        about="Image",
+        hint=PICKED,
+    ),
+    Mistake(
         "draws from the notebook's faces",
         cell="stranger",
         edit={"X[:, column]": "Xall[:, column]"},

@@ -45,6 +45,15 @@ MATRIX = [
         edit={"stay * np.eye(rooms) + (1 - stay)": "(1 - stay) * np.eye(rooms) + stay"},
         hint="`stay` is the chance that a mouse is in the same room after the step.",
     ),
+    Mistake(
+        "rooms counted from the greatest pair",
+        cell="matrix",
+        edit={"np.max(doors)": "max(max(doors))"},
+        code="raised",
+        about="IndexError",
+        hint="There is one more room than the largest number in any door. "
+        "Python's `max` ranks pairs by their first entries.",
+    ),
 ]
 
 OCCUPANCY = [

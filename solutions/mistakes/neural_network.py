@@ -11,6 +11,14 @@ IN_ORDER = "A list of names goes to the lines in the order in which they were dr
 
 DATA_PLOT = [
     Mistake(
+        "true curve stops short",
+        cell="data_plot",
+        edit={"np.linspace(0, 1, 200)": "np.arange(0, 1, 0.1)"},
+        code="figure.data.range",
+        about="Curve",
+        hint="Draw `f` on a fine grid from 0 to 1. `linspace` includes its end; `arange` does not.",
+    ),
+    Mistake(
         "line through unsorted points",
         cell="data_plot",
         edit={"grid, f(grid)": "x_data, f(x_data)"},

@@ -86,6 +86,14 @@ def test_a_fair_die_passes_and_a_loaded_one_does_not():
             require_distribution(draws, fair, "throws")
 
 
+def test_an_outcome_that_is_a_pair_is_shown_in_brackets():
+    moves = {(0, 1): 0.5, (-1, 1): 0.5}
+    with pytest.raises(AssertionError, match=r"moves, \(-1, 1\) came up 0 times"):
+        require_distribution([(0, 1)] * 99, moves, "moves")
+    with pytest.raises(AssertionError, match=r"is \(2, 2\), which"):
+        require_distribution([(2, 2)], moves, "moves")
+
+
 def test_the_visible_checks_import_nothing_heavy():
     code = "import sys; from autograder import check; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
