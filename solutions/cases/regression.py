@@ -85,6 +85,7 @@ def wide_tables() -> list[np.ndarray]:
         np.array([[2.0, 7.0, 1.0]]),
         np.array([[4, 0, -3, 2], [4, 1, -3, 1], [4, -1, -3, 2], [4, 0, -3, 2]]),
         np.array([[1e-200, 8.0], [3e-200, 8.0]]),
+        np.tile([1 / 3, np.pi, 1e6 / 7, 1e-200], (7, 1)),  # Rounding would change these.
         wide,
     ]
 

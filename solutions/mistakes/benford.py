@@ -119,6 +119,14 @@ PLOT_DIGITS = [
         hint="Multiply the bars and the law by 100, or do not call them per cent.",
     ),
     Mistake(
+        "shares called counts",
+        cell="plot_digits",
+        edit={'ylabel="share"': 'ylabel="count"'},
+        code="figure.untrue",
+        about="counts",
+        hint="The bars are counts divided by their sum. Say so on the axis.",
+    ),
+    Mistake(
         "bars from 0 to 8",
         cell="plot_digits",
         edit={"axes.bar(DIGITS": "axes.bar(range(9)"},

@@ -83,6 +83,14 @@ PLOT_POP = [
         hint="Multiply the shares by 100, or do not call them per cent.",
     ),
     Mistake(
+        "shares called head counts",
+        cell="plot_pop",
+        edit={'"share of the population"': '"number of people"'},
+        code="figure.untrue",
+        about="counts",
+        hint="The head counts were divided by the population. Say so on the axis.",
+    ),
+    Mistake(
         "one name for both communes",
         cell="plot_pop",
         edit={"label=code": 'label="Marseille"'},

@@ -194,6 +194,12 @@ CONSTANT = [
         hint="A column that varies only a little still varies. No tolerance is needed.",
     ),
     Mistake(
+        "compared with a rounded mean",
+        cell="constant_columns",
+        edit={"X.max(axis=0) == X.min(axis=0)": "(X == X.mean(axis=0).round(14)).all(axis=0)"},
+        hint="A constant may have any number of digits. Compare the entries with one another.",
+    ),
+    Mistake(
         "rows in place of columns",
         cell="constant_columns",
         edit={"axis=0": "axis=1"},

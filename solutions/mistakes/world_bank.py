@@ -155,6 +155,14 @@ FRANCE = [
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(
+        "rate called a head count",
+        cell="france",
+        edit={"unemployed (% of labour force)": "number of unemployed (millions)"},
+        code="figure.untrue",
+        about="counts",
+        hint="The indicator's name gives its unit.",
+    ),
+    Mistake(
         "title of another country",
         cell="france",
         edit={'"France"': '"Unemployment rate in Germany"'},

@@ -5,7 +5,12 @@ from typing import get_args
 
 from autograder.checks.figures.drawn import Panel
 from autograder.checks.figures.reading import read_figures
-from autograder.checks.figures.units import Unit, converted, unit_problem
+from autograder.checks.figures.units import (
+    Unit,
+    converted,
+    mistakes_shares_for_counts,
+    unit_problem,
+)
 from autograder.checks.figures.wording import Labelled, Wanted, quoted, says
 from autograder.checks.verdicts import NotAttempted
 
@@ -66,6 +71,9 @@ class Demands:
         }
         if problem := unit_problem(panel, self.unit):
             problems["unit"] = problem
+        if mistakes_shares_for_counts(panel, self.unit):
+            label = quoted(panel.value_label)
+            problems["counts"] = f"The axis is labelled {label}, but shows shares of a whole."
         return problems
 
     def scopes(self, descriptions: object) -> list[list[Panel]]:

@@ -15,6 +15,10 @@ _PER_CENT = re.compile(
     re.IGNORECASE,
 )
 _HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
+# The whole label, since "count / total" and "number of people per head" are shares.
+_COUNTS = re.compile(
+    r"(?:counts?|number of \w+)(?:,? \(?(?:in )?(?:thousands|millions)\)?)?", re.IGNORECASE
+)
 _DEGREES = re.compile(r"\bdeg(?:r[eé]e?s?)?\b|°", re.IGNORECASE)
 _RADIANS = re.compile(r"\brad|π|\bpi\b", re.IGNORECASE)
 
@@ -25,9 +29,7 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
         return panel
     if unit == "percent":
         return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
-    words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
-    said = _has_per_cent_ticks(panel) or _HUNDREDFOLD.search(panel.value_label)
-    if (said or any(map(_PER_CENT.search, words))) and not _ticks_multiply(panel):
+    if _mentions_per_cent(panel) and not _ticks_multiply(panel):
         heights = (each.xy[:, 1] for each in panel.traces)
         if unit or any(abs(each).max() <= 100.5 for each in heights):  # Or they are not shares.
             return _scaled(panel, 0.01)
@@ -40,6 +42,17 @@ def unit_problem(panel: Panel, unit: Unit | None) -> str:
     if unit == "radian" and _mistakes_radians_for_degrees(panel):
         return "The x axis says degrees, but shows radians: a full turn would read as 6.28°."
     return ""
+
+
+def mistakes_shares_for_counts(panel: Panel, unit: Unit | None) -> bool:
+    said = _COUNTS.fullmatch(panel.value_label.strip()) and not _mentions_per_cent(panel)
+    return unit in ("share", "percent") and bool(said)
+
+
+def _mentions_per_cent(panel: Panel) -> bool:
+    words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
+    said = _has_per_cent_ticks(panel) or _HUNDREDFOLD.search(panel.value_label)
+    return bool(said) or any(map(_PER_CENT.search, words))
 
 
 def _mistakes_radians_for_degrees(panel: Panel) -> bool:
