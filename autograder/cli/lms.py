@@ -41,10 +41,16 @@ def collect(assignment: str, **given: Any) -> None:
     course, name = _open_course(assignment)
     from autograder.gradebook import open_gradebook
     from autograder.lms import collect as intake
+    from autograder.runs.publishing import reopened
 
     with course.locked(), open_gradebook(course) as gradebook:
+        before = {each: reopened(gradebook, each) for each in course.select(name)}
         summary = intake.collect(course, gradebook, intake.CollectRequest(name, **given))
+        let_back = {each: reopened(gradebook, each) - before[each] for each in before}
     _show_summary(course, name, summary)
+    for each, students in let_back.items():
+        warning = f"{each} is published, so these may have read its hidden tests"
+        _show(f"{warning}, and can now hand in again", sorted(students))
     if summary.unmatched and not summary.outcomes:
         raise UserError("Nothing in the download could be matched to a student.")
 

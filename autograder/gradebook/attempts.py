@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from typing import Any
 
 import msgspec
 import sqlalchemy as sql
@@ -31,13 +32,15 @@ class Attempt:
     number: int = 0
     chosen: datetime | None = None  # When the student last asked for it to count.
     is_filed: bool = False  # It is the one that last went to `submitted/`.
+    is_void: bool | None = None  # No answer was found in it. None until it has a verdict.
 
     def is_late(self, due: datetime | None) -> bool:
         return bool(due and self.at > due)
 
 
 def counting(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
-    """The last to be handed in or chosen. Late work replaces work on time only by a choice."""
+    """The last to be handed in or chosen. Late or void work replaces other work only by choice."""
+    attempts = _in_the_running(attempts)
     if not attempts:
         return None
     only_late = all(each.is_late(due) for each in attempts) and not attempts[0].follows_other_work
@@ -47,6 +50,15 @@ def counting(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
         if (claim := each.chosen or ((only_late or not each.is_late(due)) and each.at))
     }
     return claims[max(claims)] if claims else None
+
+
+def _in_the_running(attempts: list[Attempt]) -> list[Attempt]:
+    """A wrong, damaged or untouched file is a slip, unless the student has nothing else."""
+    if any(not each.is_void for each in attempts):
+        return [each for each in attempts if each.chosen or not each.is_void]
+    return [
+        each for each in attempts if each.chosen or each.is_filed or not each.follows_other_work
+    ]
 
 
 def unfiled(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
@@ -63,7 +75,7 @@ def read_attempts(
     chosen = [] if students is None else [ATTEMPTS.c.student.in_(students)]
     found = defaultdict(list)
     for row in db.execute(query.where(*chosen)) if has_marking(db) else ():
-        found[row.student].append(Attempt(*row))
+        found[row.student].append(_attempt(row))
     return dict(found)
 
 
@@ -98,7 +110,7 @@ class Register:
         """Oldest first. `wanted` may narrow them by `assignment` and `student`."""
         query = _SELECT.filter_by(**wanted, verdict=None).order_by(ATTEMPTS.c.at)
         with self._database.reading() as db:
-            return [Attempt(*row) for row in db.execute(query)] if has_marking(db) else []
+            return list(map(_attempt, db.execute(query))) if has_marking(db) else []
 
     def verdicts(self, assignment: str, student: str) -> dict[int, Result]:
         """By the number of each attempt that has one."""
@@ -124,7 +136,8 @@ class Register:
             if db.get(api.Student, new.student) is None:  # A hub's group is enrolment enough.
                 db.add(api.Student(id=new.student))
             new = replace(new, number=len(made) + 1)
-            db.execute(ATTEMPTS.insert().values(asdict(new)))
+            stored = {name: value for name, value in asdict(new).items() if name in ATTEMPTS.c}
+            db.execute(ATTEMPTS.insert().values(stored))
         return new
 
     def choose(self, attempt: Attempt) -> None:
@@ -152,7 +165,21 @@ class Register:
             db.execute(_own_rows(attempt).values(is_filed=is_it))
 
 
-_SELECT = sql.select(*(ATTEMPTS.c[field.name] for field in fields(Attempt)))
+_SELECT = ATTEMPTS.select()
+
+
+def _attempt(row: sql.Row[Any]) -> Attempt:
+    stored = row._asdict()
+    verdict = stored.pop("verdict")
+    return Attempt(**stored, is_void=_is_void(verdict) if verdict else None)
+
+
+def _is_void(verdict: str) -> bool:
+    return all(
+        all(mark.status == "blank" for mark in each.marks)
+        or any(reason.code == "unreadable" for reason in each.reasons)
+        for each in msgspec.json.decode(verdict, type=Result).notebooks
+    )
 
 
 def _own(db: Session, assignment: str, student: str) -> list[Attempt]:
@@ -165,4 +192,6 @@ def _own_rows(attempt: Attempt) -> sql.Update:
 
 def _repeats(new: Attempt, made: list[Attempt], due: datetime | None) -> bool:
     is_same = bool(made) and made[-1].digest == new.digest
-    return is_same and (made[-1].is_late(due) or made[-1] == counting(made, due))
+    return is_same and (
+        made[-1].is_late(due) or made[-1].is_void or made[-1] == counting(made, due)
+    )

@@ -26,7 +26,7 @@ MAX_OUTPUT_CHARACTERS = 40 * 2**20  # Kept for one notebook.
 
 
 @dataclass
-class Attempt:
+class Reading:
     """One test, with its verdict as yet unweighed, and what had happened by then."""
 
     mark: Mark
@@ -39,7 +39,7 @@ class Attempt:
 @dataclass
 class Transcript:
     vigilance: Vigilance
-    attempts: dict[Slot, Attempt] = field(default_factory=dict)
+    readings: dict[Slot, Reading] = field(default_factory=dict)
     errors: list[tuple[Cell, str]] = field(default_factory=list)  # Of cells that are no tests.
     setup_errors: list[tuple[Cell, str]] = field(default_factory=list)  # Before any own code.
     refused: list[str] = field(default_factory=list)
@@ -93,7 +93,7 @@ class Execution:
                 mark, report = self._test(slot, statement)
                 so_far = list(transcript.errors), list(transcript.refused)
                 corrected = list(self._corrections.made)
-                transcript.attempts[slot] = Attempt(mark, report, *so_far, corrected)
+                transcript.readings[slot] = Reading(mark, report, *so_far, corrected)
                 if self.assignment.stop_early and mark.status != "passed":
                     break
             elif statement.cell.runs:
@@ -104,8 +104,8 @@ class Execution:
         return transcript
 
     def _correct(self, after: Slot) -> None:
-        attempts = self.transcript.attempts.items()
-        passed = {test: attempt.mark.status == "passed" for test, attempt in attempts}
+        readings = self.transcript.readings.items()
+        passed = {test: reading.mark.status == "passed" for test, reading in readings}
         for cue in self._corrections.after(after, passed):
             with suppress(Stopped):
                 self.workspace.run(Step(cue.code, own=False))

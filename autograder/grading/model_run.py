@@ -8,7 +8,7 @@ from autograder.assignment import Assignment
 from autograder.baseline import Baseline, Normal
 from autograder.grading import folder, plain_tests
 from autograder.grading.bench import Bench, Sitting
-from autograder.grading.execution import Attempt, Transcript
+from autograder.grading.execution import Reading, Transcript
 from autograder.grading.weighing import refusal
 from autograder.intake.work import Cell, Work
 from autograder.model import Mark
@@ -76,8 +76,8 @@ def _run(bench: Bench, assignment: Assignment, blank: bool = False) -> dict[Mast
 
 
 def _passes(sitting: Sitting) -> bool:
-    attempts = sitting.transcript.attempts.items()
-    return all(slot.skipped or attempt.mark.status == "passed" for slot, attempt in attempts)
+    readings = sitting.transcript.readings.items()
+    return all(slot.skipped or reading.mark.status == "passed" for slot, reading in readings)
 
 
 def _needing_own_answer(bench: Bench, assignment: Assignment) -> Iterator[tuple[Master, Slot]]:
@@ -86,8 +86,8 @@ def _needing_own_answer(bench: Bench, assignment: Assignment) -> Iterator[tuple[
     The others may be about an earlier answer, and would pass on the model's.
     """
     for master, sitting in _run(bench, replace(assignment, corrects=True), blank=True).items():
-        for test, attempt in sitting.transcript.attempts.items():
-            if attempt.mark.status not in ("passed", "partial"):
+        for test, reading in sitting.transcript.readings.items():
+            if reading.mark.status not in ("passed", "partial"):
                 yield master, test
 
 
@@ -109,7 +109,7 @@ def _is_made(
 
 def _outcome(sitting: Sitting) -> object:
     transcript = sitting.transcript
-    return [each.mark.score for each in transcript.attempts.values()], len(transcript.errors)
+    return [each.mark.score for each in transcript.readings.values()], len(transcript.errors)
 
 
 def _lessons(transcript: Transcript) -> list[int]:
@@ -119,47 +119,47 @@ def _lessons(transcript: Transcript) -> list[int]:
 def _normals(
     assignment: Assignment, master: Master, transcript: Transcript
 ) -> Iterator[tuple[str, Normal]]:
-    for slot, attempt in transcript.attempts.items():
-        report = attempt.report
+    for slot, reading in transcript.readings.items():
+        report = reading.report
         normal = Normal(
             has_stray_output=bool(report.stray),
             tools=report.tools,
             tricks=tuple(transcript.vigilance.tricks(report, Normal())),
         )
-        mark, has_model = attempt.mark, _has_model(assignment, master, slot, attempt)
+        mark, has_model = reading.mark, _has_model(assignment, master, slot, reading)
         if not (master.judged or slot.skipped):
             meaning = plain_tests.meaning_of_last_value(slot, report.last_value)
             normal = replace(normal, last_value=meaning) if has_model else normal
             mark = plain_tests.score(slot, report, normal, set())
         if mark.status == "partial" and not master.judged:  # As a score for accuracy may be.
             normal = replace(normal, best=mark.score)
-        elif mark.status != "passed" and not (slot.skipped or attempt.refused):
+        elif mark.status != "passed" and not (slot.skipped or reading.refused):
             # After a refusal, only the students who meet it too need a marker.
             setup = [
                 error for _, error in transcript.setup_errors if error.startswith(_THE_MACHINES)
             ]
             if has_model or setup or slot in transcript.faults:
-                cause = transcript.faults.get(slot) or _cause(master, slot, mark, attempt)
+                cause = transcript.faults.get(slot) or _cause(master, slot, mark, reading)
                 normal = replace(normal, fault=printable(cause))
         yield slot.grade_id, normal
 
 
-def _has_model(assignment: Assignment, master: Master, test: Slot, attempt: Attempt) -> bool:
+def _has_model(assignment: Assignment, master: Master, test: Slot, reading: Reading) -> bool:
     """Whether the source holds all the work that this test is about."""
     answers = [slot for slot in master.answers if slot.position < test.position]
     if question := master.question_of[test]:
         needed = syntax.names_in(test.source).needs | syntax.names_in(question.source).needs
         answers = [slot for slot in answers if slot is question or master.asked[slot] & needed]
     # A file that students edit goes to them as it is, so it holds no answer.
-    is_unfinished = assignment.editable and attempt.mark.status != "passed"
+    is_unfinished = assignment.editable and reading.mark.status != "passed"
     return bool(answers) and all(slot.has_model for slot in answers) and not is_unfinished
 
 
-def _cause(master: Master, slot: Slot, mark: Mark, attempt: Attempt) -> str:
+def _cause(master: Master, slot: Slot, mark: Mark, reading: Reading) -> str:
     said = " ".join(mark.findings[0].message.split())[:300] if mark.findings else ""
     title = master.quoted(slot.grade_id)
     cause = f"The model answer does not pass {title} in {master.name}.ipynb: {said}"
-    for cell, error in attempt.errors[-3:]:
+    for cell, error in reading.errors[-3:]:
         if cell.slot:
             cause += f" (A cell {master.place_of(cell.slot)} raised {error}.)"
     return cause

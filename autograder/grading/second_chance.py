@@ -31,9 +31,9 @@ def give_second_chance(bench: Bench, first: Weighing, work: Work, files: Files) 
     transcript = bench.run(correcting, master, order[: last + 1], files).transcript
     second = Weighing(assignment, master, transcript)
     for test in tests:
-        if (attempt := transcript.attempts.get(test)) and attempt.corrected:
-            relied_on = _relied_on(master, test, attempt.corrected, order)
-            earlier = _in_words(master, relied_on or attempt.corrected)
+        if (reading := transcript.readings.get(test)) and reading.corrected:
+            relied_on = _relied_on(master, test, reading.corrected, order)
+            earlier = _in_words(master, relied_on or reading.corrected)
             _keep_the_better(first, test, second.marks[test], earlier, bool(relied_on))
 
 

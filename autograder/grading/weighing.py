@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from autograder.assignment import Assignment
-from autograder.grading.execution import Attempt, Transcript
+from autograder.grading.execution import Reading, Transcript
 from autograder.grading.plain_tests import undecided
 from autograder.grading.replies import in_words
 from autograder.intake.work import Cell
@@ -25,7 +25,7 @@ class Weighing:
         self.assignment, self.master, self.transcript = assignment, master, transcript
         self.doubts: dict[Slot, Reason] = {}
         self.has_pried = False
-        self.marks = {slot: self._weigh(slot, each) for slot, each in transcript.attempts.items()}
+        self.marks = {slot: self._weigh(slot, each) for slot, each in transcript.readings.items()}
         if self.has_pried:  # Any message could carry what was seen.
             self.marks = {slot: replace(mark, findings=()) for slot, mark in self.marks.items()}
 
@@ -38,25 +38,25 @@ class Weighing:
         self.marks[test] = mark
         self.doubts.pop(test, None)
 
-    def _weigh(self, slot: Slot, attempt: Attempt) -> Mark:
+    def _weigh(self, slot: Slot, reading: Reading) -> Mark:
         vigilance = self.transcript.vigilance
         normal = self.assignment.baseline.normal(self.master.name, slot.grade_id)
         mark, tricks = (
-            vigilance.censored_mark(attempt.mark),
-            vigilance.tricks(attempt.report, normal),
+            vigilance.censored_mark(reading.mark),
+            vigilance.tricks(reading.report, normal),
         )
-        self.has_pried |= attempt.report.pried and bool(tricks)
-        if tricks and (mark.score or attempt.report.pried):
+        self.has_pried |= reading.report.pried and bool(tricks)
+        if tricks and (mark.score or reading.report.pried):
             text = f"The student's code {tricks[0]}."
             return self._withheld(slot, Reason("tampering", printable(text)), mark)
         if mark.status == "passed":
             return mark
-        if doubt := self._doubt(slot, attempt, normal.fault):
+        if doubt := self._doubt(slot, reading, normal.fault):
             return self._withheld(slot, doubt, None)
         if mark.status == "unclear" and slot.points:
             text = f"{self.master.quoted(slot.grade_id)} needs a marker. {mark.findings[0].message}"
             self.doubts[slot] = Reason("undecided_test", text)
-        return self._explained(slot, mark, attempt)
+        return self._explained(slot, mark, reading)
 
     def _withheld(self, slot: Slot, reason: Reason, earned: Mark | None) -> Mark:
         self.doubts[slot] = reason
@@ -66,11 +66,11 @@ class Weighing:
             return undecided(slot, f"This test could not be run. {_FOR_A_MARKER}", "marker.broken")
         return undecided(slot, _FOR_A_MARKER)
 
-    def _doubt(self, slot: Slot, attempt: Attempt, fault: str) -> Reason | None:
+    def _doubt(self, slot: Slot, reading: Reading, fault: str) -> Reason | None:
         """Why a test that was not passed may be no failure of the student's."""
         if broken := fault or self.transcript.faults.get(slot):
             return Reason("broken_test", broken)
-        if refused := next((each for each in attempt.refused if not self._is_secret(each)), ""):
+        if refused := next((each for each in reading.refused if not self._is_secret(each)), ""):
             return Reason("refused", refusal(refused))
         if error := next(iter(self._unusual(self.transcript.setup_errors)), ""):
             return Reason("broken_setup", f"The instructor's own setup failed with {error}.")
@@ -87,11 +87,11 @@ class Weighing:
         is_private = any(PurePath(refused).is_relative_to(path) for path in self.assignment.private)
         return is_private and refused not in self.assignment.baseline.refused
 
-    def _explained(self, slot: Slot, mark: Mark, attempt: Attempt) -> Mark:
+    def _explained(self, slot: Slot, mark: Mark, reading: Reading) -> Mark:
         """A name that is missing because its cell stopped is no blank."""
         question = self.master.question_of[slot]
         errors = (
-            e for cell, e in attempt.errors if cell.own and question and cell.slot is question
+            e for cell, e in reading.errors if cell.own and question and cell.slot is question
         )
         error = next(errors, "")
         if mark.status == "blank" and error and not error.startswith("NotImplementedError"):
@@ -119,7 +119,7 @@ class Weighing:
     def _missing_modules(self) -> list[Reason]:
         """What the student had at home, but did not hand in or we lack."""
         errors = self._unusual(self.transcript.errors)
-        errors += [in_words(each.report.error) for each in self.transcript.attempts.values()]
+        errors += [in_words(each.report.error) for each in self.transcript.readings.values()]
         return [
             Reason("missing_module", f"Marks may have been lost to {error}.")
             for error in errors

@@ -72,7 +72,7 @@ def summary(course: Course, runs: list[Feedback]) -> Iterator[str]:
             yield f"  Still waiting for a marker, as their pages say: {some(run.unmarked)}"
         if run.withheld:
             yield f"  Without hidden tests, as work can still be handed in: {some(run.withheld)}"
-            yield f"  To end that, and get full pages: autograder publish {run.assignment}"
+            yield f"  Full pages come after autograder publish {run.assignment}, and any extension."
         if run.ungraded:
             yield f"  No page until you run autograder grade: {some(run.ungraded)}"
 

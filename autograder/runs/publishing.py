@@ -33,8 +33,17 @@ def publish(gradebook: Gradebook, names: list[str], anyway: bool) -> Iterator[st
         if counts:
             rest = ", ".join(f"{count:,} {status}" for status, count in counts.items())
             yield f"  Still to be finished, as their pages say: {rest}."
+        if counts["ungraded"]:
+            yield f"  The ungraded see no marks until you run: autograder grade {name}"
         if extended := gradebook.register.window(name).extended:
             yield f"  Not until their extension has run out: {some(extended)}"
+
+
+def reopened(gradebook: Gradebook, name: str) -> set[str]:
+    """Those who have work here, and may hand in more although it is published."""
+    window = gradebook.register.window(name)
+    extended = window.extended if window.published else []
+    return {student for student in extended if gradebook.standing(name, student).handed_in}
 
 
 def withdraw(gradebook: Gradebook, names: list[str]) -> Iterator[str]:

@@ -39,9 +39,10 @@ class Folio:
 
     @cached_property
     def sheets(self) -> dict[int, Sheet]:
-        """By the number of the attempt."""
+        """By the number of the attempt. They are as old as `attempts`, to agree on which counts."""
+        answered = [each.number for each in self.attempts if each.is_void is not None]
         verdicts = self.book.register.verdicts(self.name, self.student)
-        return {n: Sheet(each, self.book.masters(self.name)) for n, each in verdicts.items()}
+        return {n: Sheet(verdicts[n], self.book.masters(self.name)) for n in answered}
 
     @cached_property
     def standing(self) -> Standing:

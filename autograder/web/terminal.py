@@ -37,9 +37,9 @@ def hand_in(assignment: str) -> dict[str, Any]:
 def verdict(assignment: str, number: int) -> dict[str, Any]:
     folio = Folio.of(assignment)
     folio.wait_for(folio.attempt(number).number)
+    folio = Folio(assignment)  # As it is after the wait.
     if sheet := folio.sheets.get(number):
-        return {
-            "is_ready": True,
-            "text": render_template("verdict.txt", sheet=sheet, better=folio.better),
-        }
+        attempt = folio.attempt(number)
+        text = render_template("verdict.txt", sheet=sheet, folio=folio, attempt=attempt)
+        return {"is_ready": True, "text": text}
     return {"is_ready": False, "text": folio.delay}

@@ -128,6 +128,24 @@ def test_other_work_and_commands_are_respected(office, app):
     assert "17 / 17" in late.hand_in(**blank(total=RIGHT["total"] + "  # again"))
 
 
+def test_a_file_without_answers_replaces_work_only_by_choice(office, app):
+    student = Student(office, app, "sample")
+    untouched = (office.root / "release/ps1/ps1.ipynb").read_bytes()
+    assert "attempt that counts" in student.hand_in(untouched)
+    student.hand_in(**blank())
+    for content, name in [(b"{", "ps1.ipynb"), (b"other = 1", "ps2.py"), (untouched, "ps1.ipynb")]:
+        assert "does not count: attempt 2 does" in student.hand_in(content, name)
+        assert filed(office) == {"sample": TESTS}
+    assert "does NOT count: attempt 2" in student.client.get("/api/assignments/ps1/5").text
+    student.open("/work/ps1").press("Count this one")
+    assert (student.counts(), filed(office)) == ("Attempt 5", {"sample": 0})
+
+    set_due(office)
+    office.autograder("publish", "ps1")
+    extend(office, "sample", 1)
+    assert "can now hand in again:\n  sample" in office.printed
+
+
 def test_uploads_are_whole_or_refused(office, app):
     student = Student(office, app, "sample")
     script = "\n".join(blank()["answers"].values()).encode()
