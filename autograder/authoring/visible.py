@@ -55,7 +55,8 @@ class VisibleChecks:
                 audit.counts["mistakes in functions"] += 1
                 audit.counts["mistakes in functions caught visibly"] += mistake in caught
                 audit.unseen += [] if mistake in caught else [f"{mistake.cell}: {mistake.name}"]
-        if 100 * len(audit.unseen) > (100 - _WANTED) * audit.counts["mistakes in functions"]:
+        tried = audit.counts["mistakes in functions"]
+        if not cell and 100 * len(audit.unseen) > (100 - _WANTED) * tried:
             audit.gaps.append(f"Visible checks catch under {_WANTED}% of mistakes in functions.")
         unfiled = (key for key, found in _table(caught).items() if {*found} - {*filed.get(key, [])})
         if filed and any(unfiled):
