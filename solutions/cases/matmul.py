@@ -16,6 +16,8 @@ SMALL = [
     # Zeros among whole numbers, and then entries that no rounding leaves as they are.
     tuple(np.trunc(factor) for factor in factors(3, 5, 3)),
     tuple(factor / 700 for factor in factors(3, 4, 2)),
+    # Tiny entries count too.
+    *(tuple(map(np.multiply, factors(3, 3, 3), [scale, 1 / scale])) for scale in (1e-12, 1e12)),
     factors(7, 9, 8),
 ]
 # Each size in turn spans several blocks, and ends in a ragged one.

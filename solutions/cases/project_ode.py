@@ -35,7 +35,11 @@ def gentle(seed: int) -> list[tuple]:
 # Through the first jump, at a step so small that every implicit equation has a single root.
 STIFF = [(oscillator(1000), START, 0.25, 0.0005)]
 # Which root is found depends on the guess. Where there is none, the search ends near 2.
-THREE_ROOTS = [(judge.code("lambda t, u: 4 * u - u**3"), np.array([1.8]), 1.0, 1.0)]
+THREE_ROOTS = [
+    (judge.code("lambda t, u: 4 * u - u**3"), np.array([1.8]), 1.0, 1.0),
+    # The first step leads to -1.8, from where u0 is a bad guess.
+    (judge.code("lambda t, u: np.where(t < 1.5, -3.6, 4 * u - u**3)"), np.array([1.8]), 2.0, 1.0),
+]
 NO_ROOT = [(judge.code("lambda t, u: u * u + 1"), np.array([5.0]), 0.25, 0.25)]
 TOO_LARGE = [(oscillator(1000), START, 10.0, 0.5), (oscillator(1000), START, 0.5, 0.01)]
 

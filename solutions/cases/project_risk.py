@@ -72,7 +72,7 @@ STUDIES = [
     (COLUMN_MEANS, 4, [10, 40], [7, 8, 9, 11, 12]),
     (COLUMN_MEANS, 3, [30, 6, 12], [5, 0, 4]),
 ]
-TIMED = (napping_solver(2), 2, [5, 6], [1, 2, 3])
+TIMED = (napping_solver(2, every=3), 2, [5, 6], [1, 2, 3])
 
 
 def judge_only_solving_is_timed(mistakes: judge.Mistakes) -> None:

@@ -12,9 +12,15 @@ from autograder.checks.mistakes import Mistake
 NAP = 0.01
 
 
-def napping_solver(*shape: int) -> Any:
-    """Waits, then returns ones in the shape that the task promises of a solver's result."""
-    return judge.code(f"lambda _: __import__('time').sleep({NAP}) or np.ones({shape})")
+def napping_solver(*shape: int, every: int = 1) -> Any:
+    """Waits, then returns ones in the shape that the task promises of a solver's result.
+
+    One call in `every` waits for them all, so that only their mean duration is a nap.
+    """
+    naps = [0.0] * every
+    naps[every // 2] = every * NAP
+    solver = f"lambda _: __import__('time').sleep(next(naps)) or np.ones({shape})"
+    return judge.code(f"(lambda naps: {solver})(__import__('itertools').cycle({naps}))")
 
 
 def without_seconds(make_table: Callable, *arguments: Any) -> Any:
@@ -47,6 +53,7 @@ def _judge_one_call(name: str, arguments: tuple, calls: int, mistakes: Sequence[
     seconds = judge.array(table["seconds"], (None,), "the column 'seconds'")
     judge.holds(
         seconds.min() > 0.9 * NAP and calls * seconds.sum() < elapsed,
-        f"With a solver that waits for {NAP} s, the column 'seconds' is not the time of one call.",
+        f"With a solver that waits for {NAP} s on average, "
+        "the column 'seconds' is not the mean time of one call.",
         mistakes=mistakes,
     )

@@ -76,6 +76,13 @@ FAST = [
         gives=lambda A, B: np.outer(A[:, -1], B[-1]),
         hint="In whichever order the loops run, each entry has to add up all M of its terms.",
     ),
+    Mistake(
+        "skips tiny entries",
+        cell="fast",
+        edit={"+= A[i, m] *": "+= (abs(A[i, m]) > 1e-8) * A[i, m] *"},
+        gives=lambda A, B: np.where(np.abs(A) > 1e-8, A, 0) @ B,
+        hint="A tiny entry is not zero: it may be multiplied by a huge one.",
+    ),
 ]
 
 EXTRAPOLATE = [

@@ -97,6 +97,12 @@ IMPLICIT = [
         edit={"residual, path[k],": "residual, 0 * path[k],"},
         hint="The equation can have several roots. Start the search from the state you are at.",
     ),
+    Mistake(
+        "always guesses u0",
+        cell="implicit",
+        edit={"residual, path[k],": "residual, u0,"},
+        hint="The equation can have several roots. Start each search from the latest state.",
+    ),
 ]
 
 RESIDUALS = [

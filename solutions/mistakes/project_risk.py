@@ -92,6 +92,7 @@ ALLOCATIONS = [
     ),
 ]
 
+MEAN_TIME = "Subtract two readings of time.perf_counter(), and average over the seeds."
 SAMPLING = [
     Mistake(
         "compares institutions instead of seeds",
@@ -110,7 +111,19 @@ SAMPLING = [
         cell="sampling",
         edit={"(time.perf_counter() - start)": "time.perf_counter()"},
         says="time of one call",
-        hint="Subtract two readings of time.perf_counter(), and average over the seeds.",
+        hint=MEAN_TIME,
+    ),
+    Mistake(
+        "times only the last seed",
+        cell="sampling",
+        edit={
+            "[solve(x) for x in samples]": (
+                "[solve(x) for x in samples if (start := time.perf_counter())]"
+            ),
+            " / len(seeds)": "",
+        },
+        says="time of one call",
+        hint=MEAN_TIME,
     ),
     Mistake(
         "times the drawing too",
