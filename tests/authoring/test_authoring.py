@@ -88,7 +88,7 @@ MORE = [
 def test_the_audit_reports_a_broken_test_once(judged_course):
     judged_course.write({"solutions/ps1.py": REFERENCE.replace("sum(values)", "sum(vals)")})
     printed = judged_course.autograder("audit", fails=True)
-    assert printed.count("failure:") == printed.count("total_test broke") == 1
+    assert printed.count("failure:") == printed.count("broke: NameError") == 1
 
 
 def test_mutations_find_a_weak_test_in_a_plain_course(plain_course):
