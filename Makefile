@@ -50,6 +50,7 @@ test-heavy: $(READY) ## Run the tests that need PostgreSQL or much time
 # Naming these makes the install fail if a range stops admitting them.
 OLDEST := numpy==1.26.0 pandas==2.1.0 matplotlib==3.8.0 ipython==8.10.0 sqlalchemy==2.0.0 nbgrader==0.9.3
 OLDEST += click==8.2.1  # Before that, its test runner mixes stderr into stdout.
+OLDEST += mistune==3.0.2  # Later ones break the oldest nbconvert.
 OLDEST_TESTS := tests/checks tests/sandbox/test_wire.py tests/grading/test_idioms.py \
 	tests/grading/test_changed_libraries.py tests/grading/test_commands.py \
 	tests/gradebook/test_upgrade.py tests/reports/test_feedback.py tests/lms/test_sheets.py \
