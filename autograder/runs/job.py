@@ -1,6 +1,7 @@
 """One student's part of a class run: read the work, grade it, and write its folder."""
 
 from dataclasses import replace
+from functools import partial
 
 from autograder.assignment import Assignment
 from autograder.course import Course
@@ -45,15 +46,15 @@ class Job:
         aside = self.set_aside.get(hand_in.student, {}).get(inputs["work"], [])
         inputs |= choice_inputs(aside)
         chosen = {file: data for file, data in submission.files.items() if file not in aside}
+        read_saved = partial(saved_notebooks, course, name, hand_in.student)
         earlier = None
         if record := self.earlier.get(hand_in.student):
-            saved_then = saved_notebooks(course, name, hand_in.student)
-            earlier = earlier_run(self.assignment.masters[-1], record, inputs, saved_then)
+            earlier = earlier_run(self.assignment.masters[-1], record, inputs, read_saved)
         to_grade = replace(submission, files=chosen, earlier=earlier)
         result = self.graders.grade(self.assignment, to_grade)
         target = course.folder("autograded", name, hand_in.student)
         if result.absent and not target.exists():
-            saved = digest(saved_notebooks(course, name, hand_in.student))
+            saved = digest(read_saved())
         else:
             saved = self.folders.save(result, overlay(submission.files, result.pictures))
         stored = replace(result, executed={}, pictures={})

@@ -1,5 +1,7 @@
 """Telling that only hidden tests have changed since a student was graded, and which."""
 
+from collections.abc import Callable
+
 from autograder.course.inputs import Inputs, changes, graded_content
 from autograder.files import digest
 from autograder.gradebook.dossier import Record
@@ -16,13 +18,15 @@ def split_tests(masters: tuple[Master, ...]) -> Inputs:
     return {"frame": digest(frame)[:16], "hidden": " ".join(hidden)}
 
 
-def earlier_run(last: Master, record: Record, inputs: Inputs, saved: Files) -> Earlier | None:
-    """`saved` are the notebooks in `autograded/`."""
+def earlier_run(
+    last: Master, record: Record, inputs: Inputs, read_saved: Callable[[], Files]
+) -> Earlier | None:
+    """`read_saved` gives the notebooks in `autograded/`, which only a mend needs."""
     then, result = record.inputs, record.result
     is_mend = then.get("frame") == inputs["frame"] and then["hidden"] != inputs["hidden"]
     if not is_mend or changes(then | {"tests": inputs["tests"]}, inputs):
         return None
-    if result.reasons or result.absent or digest(saved) != record.saved:
+    if result.reasons or result.absent or digest(saved := read_saved()) != record.saved:
         return None
     digests = zip(last.graded, then["hidden"].split(), inputs["hidden"].split(), strict=True)
     mended = frozenset(slot.grade_id for slot, old, new in digests if old != new)
