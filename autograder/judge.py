@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import rules
+from autograder.checks import rules, slips
 from autograder.checks.compare import Either, choices_of
 from autograder.checks.figures import canvas
 from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions, Text
@@ -136,11 +136,15 @@ def figure(
     with hinting(mistakes):
         if drawn_by:
             name, *args = drawn_by
-            drawn = remote.invoke(remote.named(name), tuple(args), {}, figures=True).value
+            reply = remote.invoke(remote.named(name), tuple(args), {}, watch=True, figures=True)
+            drawn = reply.value
         else:
             drawn = remote.figures()
         with doubting_the_unseen(drawn):
             require_figure(drawn, contents, **demands)
+        if drawn_by and reply.modified:
+            message = f"`{name}` modified its input."
+            raise Failure(message, *slips.MODIFIED, code="modified", about=[name])
         if new_figure is not None:
             name, *args = drawn_by
             kept = remote.apply(canvas.KEEPS_THE_OPEN_FIGURE, remote.named(name), *args, label=name)

@@ -35,6 +35,21 @@ def verdict(message):
 
 
 @pytest.mark.parametrize(
+    ("x", "y", "message"),
+    [
+        (DIGITS[::-1], LAW[::-1], ""),
+        ([0, *DIGITS], [np.nan, *LAW], ""),
+        ([0, *DIGITS], [0, *LAW], "has 6 points"),
+        (np.roll(DIGITS, 1), np.roll(LAW, 1), "zigzags"),
+    ],
+)
+def test_an_exact_line_has_no_other_points_and_joins_them_in_order(x, y, message):
+    plt.plot(x, y)
+    with verdict(message):
+        judge(Line(DIGITS, LAW, exact=True))
+
+
+@pytest.mark.parametrize(
     ("sick", "well", "message"),
     [
         ("Malignant", "Benign", ""),

@@ -20,6 +20,7 @@ class Curve(Dressed):
     rtol: float = field(default=1e-2, kw_only=True)
     covers: float = field(default=0.85, kw_only=True)  # The least share of `over`.
     strict: bool = field(default=False, kw_only=True)  # Smooth, and ending where `over` does.
+    ends: float = field(default=0.03, kw_only=True)  # How nearly, as a share of `over`.
 
     def __post_init__(self) -> None:
         x = np.linspace(*self.over, 201)
@@ -60,7 +61,7 @@ class Curve(Dressed):
                 return Sighting(Likeness.NONE)
             return replace(wrong_height(name, worst, self._at(worst[:1])[0]), source=series)
         off_the_ends = max(abs(x[0] - start), abs(x[-1] - end)) / (end - start)
-        if covered < self.covers or (self.strict and off_the_ends > 0.03):
+        if covered < self.covers or (self.strict and off_the_ends > self.ends):
             ranges = f"{span(x)}, and should run {span(np.array(self.over))}"
             return Sighting(Likeness.SLIP, "figure.data.range", f"{name} runs {ranges}.")
         if self._often_strays(strokes, loose):

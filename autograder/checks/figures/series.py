@@ -113,6 +113,8 @@ class _Located(Dressed):
 class Line(_Located):
     """A line or markers through these points; `x=None` for any."""
 
+    exact: bool = field(default=False, kw_only=True)  # Through no others, and joined in order.
+
     def __post_init__(self) -> None:
         super().__post_init__()
         # A year is a large number, but the next year is not close to it.
@@ -133,11 +135,24 @@ class Line(_Located):
                 continue
             readings = list(self.readings(series, ticks, panel))
             if any(self._follows(xy, series) for xy in readings):
-                yield self.dressed(series, panel, "line")
+                yield self._inexact(series) or self.dressed(series, panel, "line")
             elif self.x is not None and self._follows(series.xy[:, ::-1], series):
                 yield SWAPPED
             elif sighting := self._difference(max(readings[::-1], key=self._shared_x), series):
                 yield replace(sighting, source=series)
+
+    def _inexact(self, series: Series) -> Sighting | None:
+        if not self.exact:
+            return None
+        name, count = self.subject("line"), len(np.unique(series.xy, axis=0))
+        if count > len(self.xy):
+            problem = f"{name} has {count} points, and should have {len(self.xy)}."
+            return Sighting(Likeness.SLIP, "figure.data.size", problem, series)
+        steps = np.diff(series.xy[:, 0])
+        if series.kind in LINES and steps.min(initial=0) < 0 < steps.max():
+            problem = f"{name} zigzags: sort the points by x to join them."
+            return Sighting(Likeness.SLIP, "figure.data.order", problem, series)
+        return None
 
     def _shared_x(self, xy: np.ndarray) -> int:
         return int(np.isin(xy[:, 0], self.xy[:, 0]).sum())
