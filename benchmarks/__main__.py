@@ -1,6 +1,7 @@
 """The `python -m benchmarks` command."""
 
 import sys
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,6 +51,7 @@ def main(
 ) -> None:
     """Time the autograder, and print Markdown tables. By default, every part runs."""
     print(f"`{' '.join(['python -m benchmarks', *sys.argv[1:]])}` on {hardware()}.", flush=True)
+    compile_dir(REPOSITORY / "autograder", quiet=1)  # As pip does when it installs.
     with TemporaryDirectory(prefix="benchmarks-") as scratch:
         plan = Plan(Path(scratch), only, students, stock_students)
         for part in parts or PARTS:

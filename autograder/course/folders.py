@@ -62,6 +62,11 @@ class Course:
         value = self.config[section].get(key, default)
         return value.get_value(default) if isinstance(value, LazyConfigValue) else value
 
+    @cached_property
+    def described(self) -> str:
+        """All that is configured, less the empty sections that looking a setting up leaves."""
+        return repr(sorted((name, each) for name, each in self.config.items() if each))
+
     @property
     def id(self) -> str:
         return str(self.setting("CourseDirectory.course_id", "")).strip()

@@ -6,13 +6,13 @@ from datetime import timedelta
 from typing import Literal
 
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.connection import Database, has_marking
 from autograder.gradebook.dossier import utc_now
-from autograder.gradebook.orm import TOKENS
+from autograder.gradebook.tables import TOKENS
 
 Role = Literal["instructor", "marker", "student"]
 SESSION = timedelta(days=30)
@@ -60,7 +60,7 @@ class Access:
     def revoke(self, name: str) -> bool:
         """False if no one of that name could sign in."""
         with self._database.writing() as db:
-            return db.connection().execute(TOKENS.delete().filter_by(name=name)).rowcount > 0
+            return db.execute(TOKENS.delete().filter_by(name=name)).rowcount > 0
 
     def sign_in(self, link: str) -> str | None:
         """The token of a new session."""
@@ -83,14 +83,14 @@ class Access:
             return _owner(db, "session", session)
 
 
-def _issue(db: Session, kind: str, person: Person, address: str) -> str:
+def _issue(db: Connection, kind: str, person: Person, address: str) -> str:
     token = secrets.token_urlsafe(24)
     row = {"digest": digest(token), "kind": kind, "address": address, "at": utc_now()}
     db.execute(TOKENS.insert().values(**row, **vars(person)))
     return token
 
 
-def _owner(db: Session, kind: str, token: str) -> Person | None:
+def _owner(db: Connection, kind: str, token: str) -> Person | None:
     query = TOKENS.select().filter_by(kind=kind, digest=digest(token))
     row = db.execute(query).first() if has_marking(db) else None
     if row is None or (kind == "session" and row.at < utc_now() - SESSION):

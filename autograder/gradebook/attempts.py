@@ -8,12 +8,13 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.errors import UserError
 from autograder.gradebook.connection import Database, has_marking
 from autograder.gradebook.dossier import utc_now
-from autograder.gradebook.orm import ATTEMPTS, api
+from autograder.gradebook.stock import ASSIGNMENTS, STUDENTS, ensure
+from autograder.gradebook.tables import ATTEMPTS
 from autograder.gradebook.windows import Window, read_window
 from autograder.model import Result
 from autograder.text import counted
@@ -68,7 +69,7 @@ def unfiled(attempts: list[Attempt], due: datetime | None) -> Attempt | None:
 
 
 def read_attempts(
-    db: Session, assignment: str, students: Collection[str] | None
+    db: Connection, assignment: str, students: Collection[str] | None
 ) -> dict[str, list[Attempt]]:
     """Oldest first, by student."""
     query = _SELECT.filter_by(assignment=assignment).order_by(ATTEMPTS.c.number)
@@ -90,7 +91,7 @@ class Register:
     def assignments(self) -> set[str]:
         """Those that were released or graded with this gradebook."""
         with self._database.reading() as db:
-            return set(db.scalars(sql.select(api.Assignment.name)))
+            return set(db.scalars(sql.select(ASSIGNMENTS.c.name)))
 
     def attempts(self, assignment: str, student: str) -> list[Attempt]:
         with self._database.reading() as db:
@@ -133,8 +134,7 @@ class Register:
                     f"You have used all your {counted(most, 'attempt')}. "
                     "You can still choose which counts."
                 )
-            if db.get(api.Student, new.student) is None:  # A hub's group is enrolment enough.
-                db.add(api.Student(id=new.student))
+            ensure(db, STUDENTS, new.student)  # A hub's group is enrolment enough.
             new = replace(new, number=len(made) + 1)
             stored = {name: value for name, value in asdict(new).items() if name in ATTEMPTS.c}
             db.execute(ATTEMPTS.insert().values(stored))
@@ -182,7 +182,7 @@ def _is_void(verdict: str) -> bool:
     )
 
 
-def _own(db: Session, assignment: str, student: str) -> list[Attempt]:
+def _own(db: Connection, assignment: str, student: str) -> list[Attempt]:
     return read_attempts(db, assignment, [student]).get(student, [])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.gradebook import concerns, plans
 from autograder.gradebook.attempts import read_attempts
@@ -17,12 +17,12 @@ from autograder.gradebook.context import Context
 from autograder.gradebook.dossier import Dossier, Record
 from autograder.gradebook.forms import Form, Forms, read_layout
 from autograder.gradebook.history import read_history
-from autograder.gradebook.orm import DECISIONS, FORMAT, RESULTS
 from autograder.gradebook.penalties import LateRule
 from autograder.gradebook.pile import index_records
 from autograder.gradebook.present import Present
 from autograder.gradebook.receipts import read_receipts
 from autograder.gradebook.scoring import scored
+from autograder.gradebook.tables import DECISIONS, FORMAT, RESULTS
 from autograder.intake.wordings import with_released
 
 
@@ -34,7 +34,7 @@ class Cabinet:
 
     def __init__(
         self,
-        db: Session,
+        db: Connection,
         present: Present,
         rule: LateRule,
         students: Collection[str] | None = None,
@@ -89,8 +89,6 @@ class Cabinet:
 
     def read_layout_again(self) -> None:
         """After the assignment's cells or its deadline have changed in this transaction."""
-        self.db.flush()
-        self.db.expire_all()
         self.context.layout = read_layout(self.db, self.name)
         self.context.rubrics = plans.read_latest(self.db, self.name, "rubric")
         self._forms = Forms(self.db, self.context.layout, self.students, self.lock)

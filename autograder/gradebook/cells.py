@@ -7,9 +7,12 @@ from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.course.stages import as_recorded
-from autograder.gradebook.orm import api
 from autograder.model import Json
 from autograder.notebooks import Master, grading_of
+from autograder.quick_import import nbgrader_ready
+
+with nbgrader_ready():
+    from nbgrader import api
 
 _KINDS = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
 
@@ -19,15 +22,14 @@ def recorded_cells(course: Course, name: str, master: Master) -> list[Json]:
     return list(as_recorded(course, name, path, master.source).cells)
 
 
-def assignment_row(db: Session, course: Course, name: str) -> api.Assignment:
-    assignment = db.scalar(sql.select(api.Assignment).filter_by(name=name))
-    if assignment is None:
-        db.add(assignment := api.Assignment(name, course_id=course.id))
-    return assignment
-
-
-def replace_cells(db: Session, assignment: api.Assignment, cells: dict[Master, list[Json]]) -> None:
+def replace_cells(db: sql.Connection, assignment_id: str, cells: dict[Master, list[Json]]) -> None:
     """Students' rows go with their cells. The caller writes those of the new cells."""
+    with Session(db) as session:
+        _notebooks(session, session.get_one(api.Assignment, assignment_id), cells)
+        session.flush()
+
+
+def _notebooks(db: Session, assignment: api.Assignment, cells: dict[Master, list[Json]]) -> None:
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     for master, own in cells.items():
         if (notebook := notebooks.pop(master.name, None)) is None:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.gradebook.access import Person
 from autograder.gradebook.dossier import UNKNOWN, Choice, Decision
-from autograder.gradebook.orm import DECISIONS
+from autograder.gradebook.tables import DECISIONS
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Change:
         return {student: [choice] for student in self.choices}
 
 
-def read_changes(db: Session, assignment: str, most: int, **wanted: object) -> list[Change]:
+def read_changes(db: Connection, assignment: str, most: int, **wanted: object) -> list[Change]:
     """Newest first. `wanted` holds columns' values, and may hold a time that they are `before`."""
     at, is_reversal = DECISIONS.c.at, DECISIONS.c.matter == "undo"
     earlier = [at < before] if (before := wanted.pop("before", None)) else []

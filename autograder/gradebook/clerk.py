@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.course import Course
 from autograder.errors import UserError
@@ -13,6 +13,8 @@ from autograder.gradebook.connection import Database
 from autograder.gradebook.noticing import UNNAMED, notice
 from autograder.gradebook.penalties import LateRule
 from autograder.gradebook.present import Present
+
+_BATCH = 100  # Students in one transaction, for which a marker's save may have to wait.
 
 
 class Clerk:
@@ -43,6 +45,14 @@ class Clerk:
             notice(dossier, cabinet.context, adopt=False)
         return cabinet
 
+    def catch_up(self, name: str, students: list[str] | None = None) -> None:
+        self.database.upgrade()
+        cabinet = self.noticed(present := self.present(name), students)
+        behind = [s for s, dossier in cabinet.dossiers.items() if not cabinet.is_saved(dossier)]
+        for start in range(0, len(behind), _BATCH):
+            with self.changing(present, behind[start : start + _BATCH]):
+                pass
+
     @contextmanager
     def changing(
         self,
@@ -57,7 +67,7 @@ class Clerk:
 
     def open(
         self,
-        db: Session,
+        db: Connection,
         present: Present,
         students: Collection[str] | None,
         who: str = UNNAMED,

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sql
+from sqlalchemy import Connection
 from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.orm import Session
 
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.gradebook.orm import FORMAT, VERSION, api
+from autograder.gradebook.stock import COURSES, GRADES, THEIRS, ensure
+from autograder.gradebook.tables import FORMAT, VERSION
+from autograder.quick_import import nbgrader_ready
 
 _PATIENCE_SECONDS = 60  # For SQLite's one writer to finish.
 
@@ -29,7 +30,7 @@ class Database:
         self._engine.dispose()
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
+    def reading(self) -> Iterator[Connection]:
         """One moment's view. It may be in an earlier format: see `has_ours` and `has_marking`."""
         url = self._engine.url
         is_sqlite = url.get_backend_name() == "sqlite"
@@ -38,33 +39,39 @@ class Database:
             # A new course has no file yet. One whose folder is missing too is a mistake to report.
             if not is_sqlite or file.exists() or not file.parent.is_dir():
                 options = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
-                with Session(self._engine.execution_options(**options)) as db:
-                    if sql.inspect(db.connection()).has_table(api.Grade.__tablename__):
+                with self._engine.connect().execution_options(**options) as db:
+                    if sql.inspect(db).has_table(GRADES.name):
                         db.info["format"] = _format(db)
                         yield db
                         return
-            api.Base.metadata.create_all(empty := sql.create_engine("sqlite://"))
-            with Session(empty, info={"format": 0}) as db:
+            with sql.create_engine("sqlite://", poolclass=sql.NullPool).connect() as db:
+                THEIRS.create_all(db)
+                db.info["format"] = 0
                 yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self) -> Iterator[Connection]:
         """All of it is committed, or none. Our other writers wait until it ends."""
-        engine = self._engine.execution_options(writing=True)
-        with _explained(), Session(engine, info={"format": FORMAT}) as db, db.begin():
+        with _explained(), self._engine.execution_options(writing=True).begin() as db:
+            db.info["format"] = FORMAT
             if not self._is_ready:
                 _prepare(db, self.course)
             db.execute(VERSION.select().with_for_update())
             yield db
         self._is_ready = True
 
+    def upgrade(self) -> None:
+        if not self._is_ready:
+            with self.writing():
+                pass
 
-def has_ours(db: Session) -> bool:
+
+def has_ours(db: Connection) -> bool:
     """Whether it has the tables of records and decisions."""
     return bool(db.info["format"] >= 2)
 
 
-def has_marking(db: Session) -> bool:
+def has_marking(db: Connection) -> bool:
     return bool(db.info["format"] >= 3)
 
 
@@ -95,30 +102,31 @@ def _explained() -> Iterator[None]:
         ) from error
 
 
-def _format(db: Session) -> int:
-    is_stamped = sql.inspect(db.connection()).has_table(VERSION.name)
+def _format(db: Connection) -> int:
+    is_stamped = sql.inspect(db).has_table(VERSION.name)
     stored = int(db.scalar(VERSION.select()) or 0) if is_stamped else 0
     if stored > FORMAT:
         raise UserError("This gradebook was written by a newer autograder. Upgrade the package.")
     return stored
 
 
-def _prepare(db: Session, course: Course) -> None:
+def _prepare(db: Connection, course: Course) -> None:
     if _format(db) < FORMAT:
-        _upgrade(db.connection(), course)
+        _upgrade(db, course)
     # Unlike nbgrader, also for a course with no id: PostgreSQL holds us to the foreign key.
-    if db.get(api.Course, course.id) is None:
-        db.add(api.Course(id=course.id))
-        db.flush()
+    ensure(db, COURSES, course.id)
 
 
-def _upgrade(connection: Any, course: Course) -> None:
+def _upgrade(connection: Connection, course: Course) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.runtime.migration import MigrationContext
     from alembic.script import ScriptDirectory
 
-    if not sql.inspect(connection).has_table(api.Grade.__tablename__):
+    with nbgrader_ready():
+        from nbgrader import api
+
+    if not sql.inspect(connection).has_table(GRADES.name):
         theirs = ScriptDirectory(str(Path(api.__file__).with_name("alembic")))
         MigrationContext.configure(connection).stamp(theirs, "head")
     api.Base.metadata.create_all(connection)

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from math import isfinite
 
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.errors import UserError
 from autograder.files import digest
@@ -238,7 +238,7 @@ class Desk:
     def _takes_comment(self, pile: Pile) -> bool:
         return pile.layout.shape.get(self._comment_key, (None, False))[1]
 
-    def _pile(self, db: Session) -> Pile:
+    def _pile(self, db: Connection) -> Pile:
         layout = read_layout(db, self.assignment)
         return Pile(db, self.assignment, layout, self.key, self._clerk.course.excluded)
 

@@ -11,19 +11,27 @@ from typing import Any
 
 import sqlalchemy as sql
 from msgspec import Struct
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
-from autograder.gradebook.orm import api
+from autograder.gradebook.stock import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    PAGES,
+    STUDENTS,
+    SUBMISSIONS,
+    TASKS,
+    TESTS,
+    new_id,
+)
 
-_SUBMISSIONS, _NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-_GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
-_STUDENTS, _PAGES, _CELLS = api.Student.__table__, api.Notebook.__table__, api.BaseCell.__table__
-_TESTS, _TASKS = api.GradeCell.__table__, api.TaskCell.__table__
 _CELLS_WITH_POINTS = sql.select(
-    _CELLS,
-    _PAGES.c.name.label("notebook"),
-    sql.func.coalesce(_TESTS.c.max_score, _TASKS.c.max_score).label("points"),
-).select_from(_PAGES.join(_CELLS).outerjoin(_TESTS).outerjoin(_TASKS))
+    CELLS,
+    NOTEBOOKS.c.name.label("notebook"),
+    sql.func.coalesce(TESTS.c.max_score, TASKS.c.max_score).label("points"),
+).select_from(NOTEBOOKS.join(CELLS).outerjoin(TESTS).outerjoin(TASKS))
 
 
 def key_of(notebook: str, cell: str) -> str:
@@ -69,7 +77,7 @@ class Layout:
     @property
     def shape(self) -> dict[str, tuple[float | None, bool]]:
         """Each cell's points, and whether it takes a comment."""
-        commented = self.cells.get(_COMMENTS, {})
+        commented = self.cells.get(COMMENTS, {})
         return {key: (points, key in commented) for key, points in self.points.items()}
 
     def of_cells(self, keys: Collection[str]) -> "Layout":
@@ -80,14 +88,14 @@ class Layout:
         return replace(self, points=kept(self.points), cells=defaultdict(dict, cells))
 
 
-def read_layout(db: Session, assignment: str) -> Layout:
-    row = db.scalar(sql.select(api.Assignment).filter_by(name=assignment))
+def read_layout(db: Connection, assignment: str) -> Layout:
+    row = db.execute(ASSIGNMENTS.select().filter_by(name=assignment)).first()
     if row is None:
         return Layout()
-    notebooks = sql.select(_PAGES.c.name, _PAGES.c.id).filter_by(assignment_id=row.id)
+    notebooks = sql.select(NOTEBOOKS.c.name, NOTEBOOKS.c.id).filter_by(assignment_id=row.id)
     layout = Layout(row.id, row.duedate, {each.name: each.id for each in db.execute(notebooks)})
-    cells = db.execute(_CELLS_WITH_POINTS.where(_PAGES.c.assignment_id == row.id)).all()
-    for table, kind in ((_COMMENTS, "SolutionCell"), (_GRADES, "GradeCell")):
+    cells = db.execute(_CELLS_WITH_POINTS.where(NOTEBOOKS.c.assignment_id == row.id)).all()
+    for table, kind in ((COMMENTS, "SolutionCell"), (GRADES, "GradeCell")):
         for cell in (each for each in cells if each.type in (kind, "TaskCell")):
             layout.points[key := key_of(cell.notebook, cell.name)] = cell.points
             layout.cells[table][key] = cell.id
@@ -98,12 +106,12 @@ class Forms:
     """The forms of some students, or of all. With `lock`, markers wait until the commit."""
 
     def __init__(
-        self, db: Session, layout: Layout, students: Collection[str] | None, lock: bool
+        self, db: Connection, layout: Layout, students: Collection[str] | None, lock: bool
     ) -> None:
         self.db, self.layout, self.lock = db, layout, lock
-        self._chosen = [_SUBMISSIONS.c.assignment_id == layout.id]
-        self._chosen += [] if students is None else [_SUBMISSIONS.c.student_id.in_(students)]
-        self._pages = _NOTEBOOKS.c.notebook_id.in_(layout.notebooks.values())
+        self._chosen = [SUBMISSIONS.c.assignment_id == layout.id]
+        self._chosen += [] if students is None else [SUBMISSIONS.c.student_id.in_(students)]
+        self._pages = PAGES.c.notebook_id.in_(layout.notebooks.values())
         self._rows: dict[tuple[sql.Table, str, str], Any] = {}  # By table, student and name.
         self.read: dict[str, Form] = {}
         self._read_submissions()
@@ -111,15 +119,15 @@ class Forms:
         self._read_cells()
 
     def _read_submissions(self) -> None:
-        for row in self._select(_SUBMISSIONS, _SUBMISSIONS):
-            self._rows[_SUBMISSIONS, row.student, ""] = row
+        for row in self._select(SUBMISSIONS, SUBMISSIONS):
+            self._rows[SUBMISSIONS, row.student, ""] = row
             self.read[row.student] = Form(row.id, timestamp=row.timestamp, extension=row.extension)
 
     def _read_notebooks(self) -> None:
         names = {row_id: name for name, row_id in self.layout.notebooks.items()}
-        for row in self._select(_NOTEBOOKS, _SUBMISSIONS.join(_NOTEBOOKS), self._pages):
+        for row in self._select(PAGES, SUBMISSIONS.join(PAGES), self._pages):
             if (form := self.read.get(row.student)) and (name := names.get(row.notebook_id)):
-                self._rows[_NOTEBOOKS, row.student, name] = row
+                self._rows[PAGES, row.student, name] = row
                 if row.flagged:
                     form.flagged.add(name)
                 if row.late_submission_penalty is not None:
@@ -128,12 +136,12 @@ class Forms:
     def _read_cells(self) -> None:
         for table, cells in self.layout.cells.items():
             keys = {cell_id: key for key, cell_id in cells.items()}
-            source = _SUBMISSIONS.join(_NOTEBOOKS).join(table)
+            source = SUBMISSIONS.join(PAGES).join(table)
             for row in self._select(table, source, *self._by_index(table, keys)):
                 if (form := self.read.get(row.student)) and (key := keys.get(row.cell_id)):
                     self._rows[table, row.student, key] = row
                     line = form.lines.setdefault(key, FormLine(self.layout.points[key]))
-                    if table is _GRADES:
+                    if table is GRADES:
                         line.auto, line.manual = row.auto_score, row.manual_score
                         line.extra, line.pending = row.extra_credit, row.needs_manual_grade
                     else:
@@ -141,11 +149,11 @@ class Forms:
 
     def _by_index(self, table: sql.Table, cells: Iterable[str]) -> list[Any]:
         """nbgrader's only index on these rows starts with the cell. Without it, all are read."""
-        theirs = sql.select(_NOTEBOOKS.c.id).join(_SUBMISSIONS).where(*self._chosen, self._pages)
+        theirs = sql.select(PAGES.c.id).join(SUBMISSIONS).where(*self._chosen, self._pages)
         return [table.c.cell_id.in_(cells), table.c.notebook_id.in_(theirs.correlate(None))]
 
     def _select(self, table: sql.Table, source: Any, *conditions: Any) -> Iterable[Any]:
-        student = _SUBMISSIONS.c.student_id.label("student")
+        student = SUBMISSIONS.c.student_id.label("student")
         query = sql.select(table, student).select_from(source).where(*self._chosen, *conditions)
         # This lock lets nbgrader add rows that refer to these.
         locking = query.with_for_update(of=table, key_share=True)
@@ -155,11 +163,11 @@ class Forms:
         """Change what differs from the rows as they were read, and give new forms their ids."""
         changes = _Changes()
         known = (
-            set(self.db.scalars(sql.select(_STUDENTS.c.id)))
+            set(self.db.scalars(sql.select(STUDENTS.c.id)))
             if forms.keys() - self.read.keys()
             else forms.keys()
         )
-        changes.inserts[_STUDENTS] = [{"id": student} for student in forms.keys() - known]
+        changes.inserts[STUDENTS] = [{"id": student} for student in forms.keys() - known]
         for student, form in forms.items():
             self._write(changes, student, form)
         changes.apply(self.db)
@@ -169,10 +177,10 @@ class Forms:
             return changes.put(table, self._rows.get((table, student, name)), values)
 
         layout, times = self.layout, {"timestamp": form.timestamp, "extension": form.extension}
-        form.id = put(_SUBMISSIONS, "", assignment_id=layout.id, student_id=student, **times)
+        form.id = put(SUBMISSIONS, "", assignment_id=layout.id, student_id=student, **times)
         notebooks = {
             name: put(
-                _NOTEBOOKS,
+                PAGES,
                 name,
                 assignment_id=form.id,
                 notebook_id=source,
@@ -189,7 +197,7 @@ class Forms:
 
 
 def _columns(table: sql.Table, line: FormLine) -> dict[str, Any]:
-    if table is _COMMENTS:
+    if table is COMMENTS:
         return {"auto_comment": line.auto_comment, "manual_comment": line.comment}
     scores = {"auto_score": line.auto, "manual_score": line.manual, "extra_credit": line.extra}
     return scores | {"needs_manual_grade": line.pending}
@@ -203,14 +211,14 @@ class _Changes:
     def put(self, table: sql.Table, row: Any, values: dict[str, Any]) -> str:
         """Returns the id of the row, which is new if `row` is None."""
         if row is None:
-            self.inserts[table].append({"id": (row_id := api.new_uuid()), **values})
-            return str(row_id)
+            self.inserts[table].append({"id": (row_id := new_id()), **values})
+            return row_id
         if any(getattr(row, column) != value for column, value in values.items()):
             self.updates[table].append({"row": row.id, **values})
         return str(row.id)
 
-    def apply(self, db: Session) -> None:
-        for table in (_STUDENTS, _SUBMISSIONS, _NOTEBOOKS, _GRADES, _COMMENTS):
+    def apply(self, db: Connection) -> None:
+        for table in (STUDENTS, SUBMISSIONS, PAGES, GRADES, COMMENTS):
             if rows := self.inserts[table]:
                 db.execute(table.insert(), rows)
             if rows := self.updates[table]:

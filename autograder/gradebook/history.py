@@ -4,13 +4,13 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.baseline import Baseline
 from autograder.files import digest
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.forms import key_of
-from autograder.gradebook.orm import ASSIGNMENTS
+from autograder.gradebook.tables import HISTORIES
 from autograder.intake.wordings import with_released
 from autograder.model import Wordings
 from autograder.notebooks import Master
@@ -27,6 +27,7 @@ class History(Struct):
     wordings: Wordings = {}
     cells: dict[str, Features] = {}  # The latest, by `key_of`.
     baselines: dict[str, Baseline] = {}  # Only the latest, by a digest of its inputs.
+    reconciled: str = ""  # A digest of the source and of nbgrader's cells, when they last agreed.
     group_due: datetime | None = None  # The deadline, if it was given to the whole group.
     published: datetime | None = None  # When students were given their marks and feedback.
 
@@ -63,13 +64,13 @@ def renamed(gone: set[str], new: set[str], before: History, after: History) -> d
     return names
 
 
-def read_history(db: Session, assignment: str) -> History:
-    query = ASSIGNMENTS.select().filter_by(assignment=assignment)
+def read_history(db: Connection, assignment: str) -> History:
+    query = HISTORIES.select().filter_by(assignment=assignment)
     row = db.execute(query).first() if has_ours(db) else None
     return msgspec.json.decode(row.content, type=History) if row else History()
 
 
-def write_history(db: Session, assignment: str, history: History) -> None:
-    db.execute(ASSIGNMENTS.delete().filter_by(assignment=assignment))
+def write_history(db: Connection, assignment: str, history: History) -> None:
+    db.execute(HISTORIES.delete().filter_by(assignment=assignment))
     content = msgspec.json.encode(history).decode()
-    db.execute(ASSIGNMENTS.insert().values(assignment=assignment, content=content))
+    db.execute(HISTORIES.insert().values(assignment=assignment, content=content))

@@ -1,5 +1,6 @@
 """Late penalties, from the course's own nbgrader plugin."""
 
+import re
 from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -10,6 +11,7 @@ from autograder.errors import UserError
 from autograder.gradebook.forms import Form
 
 _VERY_LATE = timedelta(days=365).total_seconds()
+_CONFIGURED = re.compile("plugin_class|penalty_method")
 
 
 def seconds_late(form: Form, due: datetime | None) -> float:
@@ -48,6 +50,8 @@ class LateRule:
         return bool(self.penalties(student, notebook_scores(form, "points"), _VERY_LATE))
 
     def _penalty(self, student: str, score: float, late: float) -> float:
+        if not _CONFIGURED.search(self.course.described):
+            return 0.0  # nbgrader's default, known without its import.
         try:
             penalty = self._plugin.late_submission_penalty(student, score, late)
             return float(min(max(penalty or 0, 0), score))

@@ -7,14 +7,14 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.gradebook.connection import has_ours
 from autograder.gradebook.dossier import Record
-from autograder.gradebook.orm import ALIASES, ANSWERS, DECISIONS, RECEIPTS, RESULTS, api
 from autograder.gradebook.pile import index_records
+from autograder.gradebook.stock import ASSIGNMENTS, PAGES, STUDENTS, SUBMISSIONS
+from autograder.gradebook.tables import ALIASES, ANSWERS, DECISIONS, RECEIPTS, RESULTS
 
-_STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _DETAILS = ("lms_user_id", "email", "first_name", "last_name")
 
 
@@ -31,7 +31,7 @@ class Enrolment:
         return f"{self.first_name} {self.last_name}".strip()
 
 
-def read_people(db: Session) -> dict[str, Enrolment]:
+def read_people(db: Connection) -> dict[str, Enrolment]:
     rows = db.execute(ALIASES.select()) if has_ours(db) else ()
     aliases = {row.student: tuple(json.loads(row.content)) for row in rows}
     return {
@@ -39,11 +39,11 @@ def read_people(db: Session) -> dict[str, Enrolment]:
             **{column: getattr(row, column) or "" for column in _DETAILS},
             ids=aliases.get(row.id, ()),
         )
-        for row in db.execute(_STUDENTS.select().order_by(_STUDENTS.c.id))
+        for row in db.execute(STUDENTS.select().order_by(STUDENTS.c.id))
     }
 
 
-def write_people(db: Session, people: dict[str, Enrolment]) -> None:
+def write_people(db: Connection, people: dict[str, Enrolment]) -> None:
     known = read_people(db)
     changed = {
         student: person for student, person in people.items() if person != known.get(student)
@@ -53,43 +53,47 @@ def write_people(db: Session, people: dict[str, Enrolment]) -> None:
         for student, person in changed.items()
     ]
     who = sql.bindparam("who", type_=sql.String)
-    _for_each(db, _STUDENTS.update().filter_by(id=who), [r for r in rows if r["who"] in known])
-    _for_each(db, _STUDENTS.insert().values(id=who), [r for r in rows if r["who"] not in known])
+    _for_each(db, STUDENTS.update().filter_by(id=who), [r for r in rows if r["who"] in known])
+    _for_each(db, STUDENTS.insert().values(id=who), [r for r in rows if r["who"] not in known])
     _for_each(db, ALIASES.delete().filter_by(student=who), [{"who": s} for s in changed])
     aliases = [{"student": s, "content": json.dumps(person.ids)} for s, person in changed.items()]
     _for_each(db, ALIASES.insert(), aliases)
 
 
-def read_extensions(db: Session, assignment: str) -> dict[str, timedelta]:
-    query = sql.select(_SUBMISSIONS).join(api.Assignment).filter_by(name=assignment)
-    rows = db.execute(query.where(_SUBMISSIONS.c.extension.is_not(None)))
+def read_extensions(db: Connection, assignment: str) -> dict[str, timedelta]:
+    query = sql.select(SUBMISSIONS).join(ASSIGNMENTS).filter_by(name=assignment)
+    rows = db.execute(query.where(SUBMISSIONS.c.extension.is_not(None)))
     return {row.student_id: row.extension for row in rows if row.extension}
 
 
-def hand_over(db: Session, students: dict[str, str]) -> None:
+def hand_over(db: Connection, students: dict[str, str]) -> None:
     """Give each stand-in's work, marks and decisions to their student, and remove the stand-in.
 
     They take the place of a student's own submission, whose decisions and extension stay.
     """
-    submissions = {(s.assignment_id, s.student_id): s for s in db.query(api.SubmittedAssignment)}
+    submissions = {(s.assignment_id, s.student_id): s for s in db.execute(SUBMISSIONS.select())}
     for (assignment, stand_in), submission in submissions.items():
         if own := submissions.get((assignment, students.get(stand_in))):
-            extensions = filter(None, (own.extension, submission.extension))
-            submission.extension = max(extensions, default=None)
-            db.delete(own)
-    db.flush()
+            _displace(db, own, submission)
     pairs = [{"old": stand_in, "new": student} for stand_in, student in students.items()]
     old, new = (sql.bindparam(name, type_=sql.String) for name in ("old", "new"))
-    _for_each(db, _SUBMISSIONS.update().filter_by(student_id=old).values(student_id=new), pairs)
+    _for_each(db, SUBMISSIONS.update().filter_by(student_id=old).values(student_id=new), pairs)
     _for_each(db, DECISIONS.update().filter_by(student=old).values(student=new), pairs)
     _for_each(db, ANSWERS.delete().filter_by(student=old), pairs)
     for table in (RESULTS, RECEIPTS):
         _move_rows(db, table, students)
     _for_each(db, ALIASES.delete().filter_by(student=old), pairs)
-    _for_each(db, _STUDENTS.delete().filter_by(id=old), pairs)
+    _for_each(db, STUDENTS.delete().filter_by(id=old), pairs)
 
 
-def _move_rows(db: Session, table: sql.Table, students: dict[str, str]) -> None:
+def _displace(db: Connection, own: sql.Row[Any], by: sql.Row[Any]) -> None:
+    extension = max(filter(None, (own.extension, by.extension)), default=None)
+    db.execute(SUBMISSIONS.update().filter_by(id=by.id).values(extension=extension))
+    db.execute(PAGES.update().filter_by(assignment_id=own.id).values(assignment_id=None))
+    db.execute(SUBMISSIONS.delete().filter_by(id=own.id))
+
+
+def _move_rows(db: Connection, table: sql.Table, students: dict[str, str]) -> None:
     leaving = [row._asdict() for row in db.execute(table.select()) if row.student in students]
     arriving = [row | {"student": students[row["student"]]} for row in leaving]
     records: dict[str, dict[str, Record]] = {}
@@ -106,6 +110,6 @@ def _move_rows(db: Session, table: sql.Table, students: dict[str, str]) -> None:
     _for_each(db, table.insert(), arriving)
 
 
-def _for_each(db: Session, statement: sql.Executable, rows: list[dict[str, Any]]) -> None:
+def _for_each(db: Connection, statement: sql.Executable, rows: list[dict[str, Any]]) -> None:
     if rows:
         db.execute(statement, rows)

@@ -9,18 +9,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.files import digest
 from autograder.gradebook.dossier import Record, utc_now
 from autograder.gradebook.forms import Layout, key_of
-from autograder.gradebook.orm import ANSWERS, HOLDS, api
+from autograder.gradebook.stock import COMMENTS, GRADES, PAGES, SUBMISSIONS
+from autograder.gradebook.tables import ANSWERS, HOLDS
 from autograder.notebooks import Slot
 
 HOLD = timedelta(minutes=3)  # An open page renews it, and an abandoned answer returns after it.
-
-_SUBMISSIONS, _NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-_GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
 
 
 def handle_of(assignment: str, key: str, student: str) -> str:
@@ -28,7 +26,7 @@ def handle_of(assignment: str, key: str, student: str) -> str:
     return digest([assignment, key, student])[:16]
 
 
-def index_records(db: Session, assignment: str, records: dict[str, Record]) -> None:
+def index_records(db: Connection, assignment: str, records: dict[str, Record]) -> None:
     if not records:
         return
     db.execute(
@@ -46,7 +44,7 @@ def index_records(db: Session, assignment: str, records: dict[str, Record]) -> N
         db.execute(ANSWERS.insert(), rows)
 
 
-def indexed_students(db: Session, assignment: str) -> set[str]:
+def indexed_students(db: Connection, assignment: str) -> set[str]:
     query = sql.select(ANSWERS.c.student).filter_by(assignment=assignment).distinct()
     return set(db.scalars(query))
 
@@ -64,16 +62,16 @@ class Progress:
 
 class Pile:
     def __init__(
-        self, db: Session, assignment: str, layout: Layout, key: str, excluded: Collection[str]
+        self, db: Connection, assignment: str, layout: Layout, key: str, excluded: Collection[str]
     ) -> None:
         self.db, self.layout, self.key, self.excluded = db, layout, key, excluded
         self._question = {"assignment": assignment, "question": key}
 
     def progress(self, slot: Slot) -> Progress:
-        waits = _GRADES.c.needs_manual_grade
+        waits = GRADES.c.needs_manual_grade
         query = self._select(sql.func.count(), sql.func.count(sql.case((waits, 1))))
         if slot.role == "test":
-            query = query.where(waits | _GRADES.c.manual_score.is_not(None))
+            query = query.where(waits | GRADES.c.manual_score.is_not(None))
         due, waiting = self.db.execute(query).one()
         return Progress(due, waiting, sorted(self.db.scalars(self._holds(HOLDS.c.marker))))
 
@@ -88,15 +86,15 @@ class Pile:
 
     def comments(self, key: str, most: int) -> list[str]:
         """Those that markers have left on the cell `key`, the commonest first."""
-        text, cell = _COMMENTS.c.manual_comment, self.layout.cells[_COMMENTS][key]
-        query = sql.select(text).where(_COMMENTS.c.cell_id == cell, text != "").group_by(text)
+        text, cell = COMMENTS.c.manual_comment, self.layout.cells[COMMENTS][key]
+        query = sql.select(text).where(COMMENTS.c.cell_id == cell, text != "").group_by(text)
         return list(self.db.scalars(query.order_by(sql.func.count().desc(), text).limit(most)))
 
     def take(self, who: str, after: str = "") -> str | None:
         """The next answer that no one else holds, now held. With no `after`, `who` resumes."""
         held, handle = self._holds(HOLDS.c.work), ANSWERS.c.handle
         free = self._select(ANSWERS.c.student, handle).where(
-            _GRADES.c.needs_manual_grade, ANSWERS.c.work.not_in(held.where(HOLDS.c.marker != who))
+            GRADES.c.needs_manual_grade, ANSWERS.c.work.not_in(held.where(HOLDS.c.marker != who))
         )
         is_own = ANSWERS.c.work.in_(held.where(HOLDS.c.marker == who))
         first = free.order_by(handle).limit(1)
@@ -137,13 +135,13 @@ class Pile:
     def _select(self, *columns: sql.ColumnElement) -> sql.Select:
         """From the answers, each with its row of nbgrader's grades."""
         layout, notebook = self.layout, self.key.partition("/")[0]
-        handed_in = _SUBMISSIONS.c.student_id == ANSWERS.c.student
-        rows = ANSWERS.join(_SUBMISSIONS, handed_in).join(_NOTEBOOKS).join(_GRADES)
+        handed_in = SUBMISSIONS.c.student_id == ANSWERS.c.student
+        rows = ANSWERS.join(SUBMISSIONS, handed_in).join(PAGES).join(GRADES)
         conditions = [
             *(ANSWERS.c[name] == value for name, value in self._question.items()),
             ANSWERS.c.student.not_in(self.excluded),
-            _SUBMISSIONS.c.assignment_id == layout.id,
-            _NOTEBOOKS.c.notebook_id == layout.notebooks.get(notebook),
-            _GRADES.c.cell_id == layout.cells[_GRADES].get(self.key),
+            SUBMISSIONS.c.assignment_id == layout.id,
+            PAGES.c.notebook_id == layout.notebooks.get(notebook),
+            GRADES.c.cell_id == layout.cells[GRADES].get(self.key),
         ]
         return sql.select(*columns).select_from(rows).where(*conditions)

@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 import msgspec
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.files import TIMESTAMP_FILE
 from autograder.gradebook.connection import has_ours
-from autograder.gradebook.orm import RECEIPTS
+from autograder.gradebook.tables import RECEIPTS
 from autograder.reasons import Reason
 
 _LATE = "Canvas marks this as late without saying by how much."
@@ -67,7 +67,7 @@ class Receipt:
 
 
 def read_receipts(
-    db: Session, folder: str, students: Collection[str] | None = None
+    db: Connection, folder: str, students: Collection[str] | None = None
 ) -> dict[str, Receipt]:
     """By student, for the folders of an assignment or a group."""
     chosen = [] if students is None else [RECEIPTS.c.student.in_(students)]
@@ -79,7 +79,9 @@ def read_receipts(
     return {row.student: msgspec.json.decode(row.content, type=Receipt) for row in rows}
 
 
-def write_receipts(db: Session, folder: str, receipts: dict[str, Receipt], only: str = "") -> None:
+def write_receipts(
+    db: Connection, folder: str, receipts: dict[str, Receipt], only: str = ""
+) -> None:
     """They replace the folder's others, or `only` that student's."""
     old = RECEIPTS.delete().filter_by(folder=folder)
     db.execute(old.filter_by(student=only) if only else old)

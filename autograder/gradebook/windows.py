@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import sqlalchemy as sql
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from autograder.gradebook.connection import has_marking
 from autograder.gradebook.history import read_history
-from autograder.gradebook.orm import ATTEMPTS, api
 from autograder.gradebook.people import read_extensions
+from autograder.gradebook.stock import ASSIGNMENTS
+from autograder.gradebook.tables import ATTEMPTS
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,11 @@ class Window:
         return bool((due := self.due_for(student)) and due >= self.now)
 
 
-def read_window(db: Session, assignment: str, now: datetime) -> Window:
+def read_window(db: Connection, assignment: str, now: datetime) -> Window:
     attempts = sql.select(ATTEMPTS.c.number).filter_by(assignment=assignment).limit(1)
     return Window(
         now,
-        db.scalar(sql.select(api.Assignment.duedate).filter_by(name=assignment)),
+        db.scalar(sql.select(ASSIGNMENTS.c.duedate).filter_by(name=assignment)),
         read_extensions(db, assignment),
         read_history(db, assignment).published,
         has_marking(db) and bool(db.scalar(attempts)),

@@ -112,7 +112,7 @@ class _Run:
         self.assignment = load_assignment(course, name, request.confined)
         graded = set() if request.force else set(course.students(name, "autograded"))
         graders.prepare(self.assignment, sum(each.student not in graded for each in work))
-        # nbgrader takes a second to import, which the judges spend warming up.
+        # Only now, so that the judges warm up while SQLAlchemy is imported.
         from autograder.gradebook import open_gradebook
 
         self.gradebook = stack.enter_context(open_gradebook(course))

@@ -19,7 +19,8 @@ from nbgrader import api
 
 from autograder.course import Course
 from autograder.gradebook import open_gradebook
-from autograder.gradebook.orm import OURS
+from autograder.gradebook.stock import THEIRS
+from autograder.gradebook.tables import OURS
 from tests.support.courses import CONFINED
 from tests.support.office import Office
 
@@ -161,3 +162,20 @@ def test_format_2_is_read_as_it_is_and_its_answers_join_the_pile(old):
     old.autograder("grade", "--force")
     assert stored("select * from autograder_answer") == index
     assert old.export() == exported(FORMAT_2)
+
+
+def test_our_account_of_nbgraders_tables_is_true():
+    def described(metadata):
+        return {
+            str(column): (
+                column.type.python_type,
+                getattr(column.type, "length", None),
+                column.primary_key,
+                {str(key.column) for key in column.foreign_keys},
+            )
+            for table in metadata.tables.values()
+            for column in table.columns
+            if table.name != "solution_cells"
+        }
+
+    assert described(THEIRS) == described(api.Base.metadata)

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from autograder.gradebook.orm import VERSION
+from autograder.gradebook.tables import VERSION
 
 context.configure(connection=context.config.attributes["connection"], version_table=VERSION.name)
 context.run_migrations()

@@ -1,11 +1,6 @@
-"""nbgrader's tables, and ours beside them in the same database."""
+"""Our tables, beside nbgrader's in the same database."""
 
 import sqlalchemy as sql
-
-from autograder.quick_import import nbgrader_ready
-
-with nbgrader_ready():
-    from nbgrader import api as api
 
 FORMAT = 3  # The newest revision in `migrations/`.
 
@@ -15,7 +10,7 @@ OURS = sql.MetaData()
 VERSION = sql.Table(
     "autograder_version", OURS, sql.Column("version_num", sql.String(32), primary_key=True)
 )
-ASSIGNMENTS = sql.Table(
+HISTORIES = sql.Table(
     "autograder_assignment",
     OURS,
     sql.Column("assignment", sql.String(128), primary_key=True),
