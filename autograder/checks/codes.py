@@ -43,6 +43,8 @@ FindingCode = Literal[
     "figure.colour",
     "figure.style",
     "figure.shades",
+    "figure.view",
+    "figure.extra",
     "figure.apart",
     "figure.layout",
     "figure.canvas",

@@ -61,11 +61,11 @@ def test_an_exact_line_has_no_other_points_and_joins_them_in_order(x, y, message
         ("malignant (1)", "benign (0)", ""),
         ("group 1", "group 2", ""),
         ("benign", "malignant", 'says "benign" for the 21 points'),
-        ("Tumeurs bénignes", "Tumeurs malignes", "something else"),
-        ("benign (0)", "malignant (1)", "something else"),
-        ("1", "0", "something else"),
-        (r"$\mathrm{ben.}$", "other", "something else"),
-        ("benign cases", "benign cases", "something else"),
+        ("Tumeurs bénignes", "Tumeurs malignes", "other data"),
+        ("benign (0)", "malignant (1)", "other data"),
+        ("1", "0", "other data"),
+        (r"$\mathrm{ben.}$", "other", "other data"),
+        ("benign cases", "benign cases", "other data"),
         ("tumours", "tumours", "both for"),
         ("malignant", "_hidden", "no entry"),
     ],
@@ -78,7 +78,7 @@ def test_a_legend_is_false_only_if_it_names_something_else(sick, well, message):
         judge(*TUMOURS)
 
 
-@pytest.mark.parametrize(("colours", "message"), [("rb", ""), ("br", "something else")])
+@pytest.mark.parametrize(("colours", "message"), [("rb", ""), ("br", "other data")])
 def test_a_legend_made_by_hand_is_read_by_colour(colours, message):
     plt.scatter(X, Y, c=SICK, cmap="coolwarm")
     plt.legend([Patch(color=each) for each in colours], ["malignant", "benign"])

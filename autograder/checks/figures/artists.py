@@ -14,8 +14,10 @@ from matplotlib.image import AxesImage
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.ticker import ScalarFormatter
 
 from autograder.checks.figures.moments import as_years
+from autograder.checks.figures.paint import colours_of, is_faint, look_of, style_of
 
 Description = dict[str, Any]
 Parts = Iterator[tuple[str, Any]]  # Each with the name of the panel's list that it belongs in.
@@ -52,28 +54,11 @@ def read_artists(ax: Any) -> Description:
             elif name in ("rasters", "areas") and panel["series"] and _is_opaque(artist):
                 panel["buried"] = True
     periodic = bool(_period(ax))
+    x = np.full(2, np.nan) if periodic else _dates_as_years(_floats(ax.get_xlim()), ax)
+    panel["view"] = np.column_stack([x, _floats(ax.get_ylim())])
+    if ax.name != "rectilinear":  # A polar axis wraps around.
+        panel["view"][:] = np.nan
     return panel | {"dated": _has_dates(ax) or periodic, "periodic": periodic}
-
-
-def colours_of(artist: Any) -> np.ndarray:
-    """RGB rows: one for the whole artist, or one for each of its points. NaN if it has none."""
-    choices: list[Any] = []
-    if isinstance(artist, Line2D):
-        dots = [artist.get_markerfacecolor(), artist.get_markeredgecolor()]
-        choices = dots if artist.get_linestyle() == "None" else [artist.get_color()]
-    elif isinstance(artist, collections.Collection | patches.Patch):
-        if isinstance(artist, collections.Collection):
-            artist.update_scalarmappable()
-        choices = [artist.get_facecolor(), artist.get_edgecolor()]
-    seen = (rgba[:, :3] for rgba in map(to_rgba_array, choices) if rgba[:, 3].any())
-    return next(seen, np.full((1, 3), np.nan)).astype(np.float32)
-
-
-def style_of(artist: Any) -> str:
-    """What tells it from others of its colour, in a legend as in the plot."""
-    if isinstance(artist, Line2D):
-        return f"{artist.get_linestyle()} {artist.get_marker()}"
-    return "patch" if isinstance(artist, patches.Patch | BarContainer) else ""
 
 
 def _dates_as_years(x: np.ndarray, ax: Any) -> np.ndarray:
@@ -169,6 +154,8 @@ def _series(kind: str, xy: np.ndarray, artist: Any, colours: np.ndarray | None =
             "label": str(artist.get_label()),
             "style": style_of(artist),
             "thinned": stride > 1,
+            "look": look_of(artist),
+            "faint": is_faint(artist, len(xy)),
         },
     )
 
@@ -234,8 +221,16 @@ def _raster(values: np.ndarray, x: np.ndarray, y: np.ndarray, artist: Any) -> De
         "x_edges": np.append(x[:columns:across], x[-1]),
         "y_edges": np.append(y[:rows:down], y[-1]),
         "upside_down": bool((y[-1] > y[0]) != artist.axes.yaxis_inverted()),
+        "caption": _caption(artist),
         **_shading(artist),
     }
+
+
+def _caption(artist: Any) -> str:
+    bar = artist.colorbar
+    if bar is None or not isinstance(bar.formatter, ScalarFormatter):
+        return ""
+    return str(bar.ax.get_ylabel() or bar.ax.get_xlabel() or bar.ax.get_title())
 
 
 def _shading(artist: Any) -> Description:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -42,6 +42,7 @@ class Sighting:
 class Content(ABC):
     """One thing that a figure must show."""
 
+    has_direction: ClassVar[bool] = True  # On an inverted axis, a rise would read as a fall.
     means: str = ""
     rtol: float = 1e-4
     atol: float = 1e-8
@@ -68,6 +69,14 @@ class Content(ABC):
         if kind == "regions":
             return data[:2].reshape(2, -1).T
         return data if kind in ("line", "points") else np.empty((0, 2))
+
+    def extent(self, series: Series) -> np.ndarray:
+        """The points that should be in view, given the series that shows it."""
+        return series.xy
+
+    def fixes_x(self, series: Series) -> bool:
+        """Whether the series' x values are the true ones, not places for ticks to name."""
+        return False
 
     def slack(self, expected: np.ndarray) -> np.ndarray:
         return self.atol + self.rtol * abs(expected)

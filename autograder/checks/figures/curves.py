@@ -33,6 +33,12 @@ class Curve(Dressed):
     def sketch(self) -> tuple[str, np.ndarray]:
         return "line", self.xy
 
+    def extent(self, series: Series) -> np.ndarray:
+        return self.xy
+
+    def fixes_x(self, series: Series) -> bool:
+        return True
+
     def _at(self, x: np.ndarray) -> np.ndarray:
         return np.broadcast_to(numbers(self.f(x)), x.shape)
 

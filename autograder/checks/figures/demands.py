@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from autograder.checks.figures.claims import false_formula, false_scale
 from autograder.checks.figures.drawn import Panel
 from autograder.checks.figures.reading import read_figures
 from autograder.checks.figures.units import (
     Unit,
+    colour_bar_problem,
     converted,
     mistakes_shares_for_counts,
     unit_problem,
@@ -33,6 +35,8 @@ class Demands:
     in_order: bool = False
     same_scale: bool = False
     several: bool = False
+    only: bool = False
+    any_way_up: bool = False
 
     def __post_init__(self) -> None:
         if self.unit not in (None, *get_args(Unit)):
@@ -64,17 +68,19 @@ class Demands:
         xmeans, ymeans = (self.ymeans, self.xmeans) if panel.lying else (self.xmeans, self.ymeans)
         x, y = Labelled(xmeans, panel.xlabel), Labelled(ymeans, panel.ylabel)
         problems = {
-            f"{name}label": f"The {name} axis is labelled {quoted(axis.label)}, "
-            "which is what the other axis shows."
-            for name, axis, other in (("x", x, y), ("y", y, x))
-            if axis.is_called(other)
+            "xlabel": _untruth("x", x, y, panel.xscale),
+            "ylabel": _untruth("y", y, x, panel.yscale),
+            "formula": false_formula(panel, self.xmeans),
+            "colorbar": colour_bar_problem(panel, self.unit),
         }
+        if panel.series and false_scale(panel.heading, {panel.xscale, panel.yscale}):
+            problems["title"] = f"The title {quoted(panel.heading)} names a scale that no axis has."
         if problem := unit_problem(panel, self.unit):
             problems["unit"] = problem
         if mistakes_shares_for_counts(panel, self.unit):
             label = quoted(panel.value_label)
             problems["counts"] = f"The axis is labelled {label}, but shows shares of a whole."
-        return problems
+        return {about: problem for about, problem in problems.items() if problem}
 
     def scopes(self, descriptions: object) -> list[list[Panel]]:
         """The groups of panels, one of which must hold everything. The latest comes first."""
@@ -89,6 +95,18 @@ class Demands:
         if others == panels:
             return [panels]
         return [panels + others] if self.several else [panels, others]
+
+
+def _untruth(name: str, axis: Labelled, other: Labelled, scale: str) -> str:
+    if axis.is_called(other):
+        fault = "which is what the other axis shows"
+    elif axis.is_foreign():
+        fault = "which is not what it shows"
+    elif false_scale(axis.label, {scale}, axis.means):
+        fault = f"but shows the values themselves, on a {scale} scale"
+    else:
+        return ""
+    return f"The {name} axis is labelled {quoted(axis.label)}, {fault}."
 
 
 def _wording(owner: str, noun: str, actual: str, wanted: bool | Wanted) -> str:

@@ -10,7 +10,8 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, LogFormatter, ScalarFormatter
 
-from autograder.checks.figures.artists import Description, colours_of, read_artists, style_of
+from autograder.checks.figures.artists import Description, read_artists
+from autograder.checks.figures.paint import colours_of, style_of
 
 MAX_TEXT = 1000
 
@@ -100,8 +101,17 @@ def _ticks(ax: Any, lying: bool) -> Description:
         "tick_names": list(names.values()),
         "x_ticks": list(_tick_texts(ax.xaxis).values()),
         "value_ticks": list(written.values()),
+        "written": {"x": _written(ax.xaxis), "y": _written(ax.yaxis)},
         "tick_factor": float(number[0]) / abs(float(at)) if number and at else 1.0,
     }
+
+
+def _written(axis: Any) -> list[Any]:
+    """The places and texts of the ticks in view, on an axis of plain numbers."""
+    low, high = sorted(axis.get_view_interval())
+    ticks = {} if axis.have_units() else _tick_texts(axis)
+    ticks = {at: text for at, text in ticks.items() if low <= at <= high}
+    return [np.array(list(ticks), float), list(ticks.values())]
 
 
 def _joined(texts: list[str]) -> str:

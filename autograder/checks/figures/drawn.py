@@ -25,6 +25,8 @@ class Series:
     label: str
     style: str
     thinned: bool
+    look: str  # All but colour that tells it from others: dashes, markers, widths, opacity.
+    faint: bool  # It has no size, or hardly differs from the background.
 
     def by_colour(self) -> list["Series"]:
         if np.all(self.colours == self.colours[0]):
@@ -63,6 +65,7 @@ class Raster:
     upside_down: bool  # The first row is at the bottom.
     limits: np.ndarray  # The values at the ends of the colour scale.
     shades: np.ndarray  # RGB rows along it.
+    caption: str  # The label of its colour bar, unless the bar's ticks are reworded.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +90,8 @@ class Panel:
     areas: list[Area]
     unknown: list[str]  # The classes of the artists that could not be read.
     limits: np.ndarray  # The lowest and the highest (x, y) of all artists.
+    view: np.ndarray  # The (x, y) of the bottom left corner and of the top right; NaN if unknown.
+    written: list[dict[float, str]]  # For x and y, the ticks' texts unless Matplotlib chose them.
     place: tuple[int, ...]  # The figure, the row and the column. Twin axes share it.
     grid: tuple[int, ...]
     legend: list[LegendEntry]  # Its own, or else those of the rest of the figure.

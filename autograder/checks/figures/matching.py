@@ -12,6 +12,7 @@ from autograder.checks.figures.demands import Demands
 from autograder.checks.figures.drawn import Panel, by_place
 from autograder.checks.figures.outline import require_outline
 from autograder.checks.figures.relations import Found, faults
+from autograder.checks.figures.sight import obstacle
 from autograder.checks.figures.wording import listed, quoted
 from autograder.checks.verdicts import Failure, Unclear
 
@@ -36,7 +37,7 @@ class _Attempt:
 def require_figure(
     descriptions: object,
     contents: Sequence[Content],
-    others: Sequence[Content] = (),
+    others: Sequence[Content | str] = (),
     **demands: Any,
 ) -> None:
     """Pass if one figure shows all the contents; otherwise report on the closest."""
@@ -44,14 +45,16 @@ def require_figure(
         require_outline(descriptions, **demands)
         return
     asked = Demands(**demands)
+    names = [each for each in others if isinstance(each, str)]
+    unshown = [each for each in others if not isinstance(each, str)]
     attempts, flaws = [], []
     with np.errstate(all="ignore"):
         scopes = [each for one in asked.scopes(descriptions) for each in asked.readings(one)]
         for panels in scopes:
             attempts.append(attempt := _attempt(panels, contents, asked))
             if not attempt.misses:
-                rivals = {each: _shown(each, [panels, *scopes]) for each in others}
-                if not (flaw := _flaw(attempt, rivals, asked)):
+                rivals = {each: _shown(each, [panels, *scopes]) for each in unshown}
+                if not (flaw := _flaw(attempt, rivals, names, asked)):
                     return
                 flaws.append(flaw)
         if flaws:
@@ -68,14 +71,14 @@ def _shown(content: Content, scopes: list[list[Panel]]) -> list[tuple[Panel, Sig
     return next(filter(None, found), [])
 
 
-def _flaw(attempt: _Attempt, others: Found, asked: Demands) -> Failure | None:
+def _flaw(attempt: _Attempt, others: Found, names: list[str], asked: Demands) -> Failure | None:
     """What is wrong with panels that show all the contents."""
     contents = list(attempt.found)
     places = by_place(attempt.panels)
     if asked.same_axes and all(_attempt(place, contents, asked).misses for place in places):
         message = "Everything is there, but it should be on one pair of axes."
         return Failure(message, code="figure.apart")
-    return next(faults(attempt.found, others, asked), None)
+    return next(faults(attempt.found, others, names, asked), None)
 
 
 def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Demands) -> _Attempt:
@@ -101,6 +104,10 @@ def _sightings(content: Content, panel: Panel, asked: Demands) -> Iterator[Sight
     for sighting in content.sightings(panel):
         if sighting.likeness < Likeness.RIGHT:
             yield sighting
+        elif sighting.series and (
+            hindered := obstacle(content, sighting.series, panel, asked.any_way_up)
+        ):
+            yield hindered
         elif problems := (lacks := asked.lacks(panel)) or asked.untruths(panel):
             code: FindingCode = "figure.labels" if lacks else "figure.untrue"
             text = " ".join(problems.values())

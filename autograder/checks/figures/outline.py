@@ -21,8 +21,8 @@ def require_outline(
 ) -> str:
     """Pass if one figure has at least these counts, and return a phrase for what it shows."""
     asked = Demands(**demands)
-    if asked.own_panels or asked.in_order or asked.same_scale or asked.unit:
-        raise ValueError("own_panels, in_order, same_scale and unit need contents, not counts.")
+    if asked.own_panels or asked.in_order or asked.same_scale or asked.unit or asked.only:
+        raise ValueError("own_panels, in_order, same_scale, only and unit need contents.")
     least = {"line": lines, "point": points, "bar": bars, "image": images, "panel": panels}
     scopes = asked.scopes(descriptions)
     if asked.same_axes:

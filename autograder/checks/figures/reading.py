@@ -78,6 +78,8 @@ class _Reader:
             ],
             unknown=self.items(panel["unknown"], str),
             limits=_array(panel["limits"], 2, 2),
+            view=_array(panel["view"], 2, 2),
+            written=[self.ticks(panel["written"], axis) for axis in "xy"],
             place=(number, *self.pair(panel["place"])),
             grid=self.pair(panel["grid"]),
             legend=self.legend(panel["legend"]) or legend,
@@ -92,6 +94,10 @@ class _Reader:
             **{name: _typed(panel[name], str) for name in words},
         )
 
+    def ticks(self, written: Any, axis: str) -> dict[float, str]:
+        places, texts = self.items(_typed(written, dict)[axis], object)
+        return dict(zip(_array(places, None).tolist(), self.items(texts, str), strict=True))
+
     def raster(self, raster: dict[str, Any]) -> Raster:
         values = _array(raster["values"], None, None, None)
         rows, columns, channels = values.shape
@@ -100,7 +106,8 @@ class _Reader:
         edges = _array(raster["x_edges"], columns + 1), _array(raster["y_edges"], rows + 1)
         upside_down = _typed(raster["upside_down"], bool)
         shading = _array(raster["limits"], 2), _array(raster["shades"], SHADES, 3)
-        return Raster(values, self.pair(raster["size"]), *edges, upside_down, *shading)
+        caption = _typed(raster["caption"], str)
+        return Raster(values, self.pair(raster["size"]), *edges, upside_down, *shading, caption)
 
 
 def _entry(entry: dict[str, Any]) -> LegendEntry:
@@ -114,9 +121,9 @@ def _series(series: dict[str, Any]) -> Series:
     colours = np.broadcast_to(_array(series["colours"], None, 3), (len(xy), 3))
     present = np.isfinite(xy).all(axis=1)
     kind, label, style = (_typed(series[name], str) for name in ("kind", "label", "style"))
-    return Series(
-        kind, xy[present], colours[present], label, style, _typed(series["thinned"], bool)
-    )
+    thinned, faint = (_typed(series[name], bool) for name in ("thinned", "faint"))
+    look = _typed(series["look"], str)
+    return Series(kind, xy[present], colours[present], label, style, thinned, look, faint)
 
 
 def _typed(value: Any, kind: Any) -> Any:

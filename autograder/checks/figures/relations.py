@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 from typing import Literal
 
 import numpy as np
@@ -13,11 +13,13 @@ from autograder.checks.figures.drawn import Panel
 from autograder.checks.figures.wording import Labelled, quoted
 from autograder.checks.verdicts import Failure
 
+DEFAULT_COLOURS = 10  # After these, Matplotlib repeats itself.
+
 Found = dict[Content, list[tuple[Panel, Sighting]]]  # Everywhere that each is rightly shown.
 
 
-def faults(found: Found, others: Found, asked: Demands) -> Iterator[Failure]:
-    """`others` need not be shown, but the contents must not be taken for them."""
+def faults(found: Found, others: Found, names: list[str], asked: Demands) -> Iterator[Failure]:
+    """The contents must not be taken for `others`, or for the things with those `names`."""
     places = [{panel.place for panel, _ in each} for each in found.values()]
     if asked.own_panels and not _can_part(places):
         message = "Everything is there, but each part should have a panel of its own."
@@ -28,6 +30,9 @@ def faults(found: Found, others: Found, asked: Demands) -> Iterator[Failure]:
     if asked.same_scale and not _share_a_scale(found):
         message = "The images are right, but a shade stands for another value in each of them."
         yield Failure(message, code="figure.shades", about=["same_scale"])
+    if asked.only and any(_extras(panel, found) for each in found.values() for panel, _ in each):
+        message = "Everything is there, but so are data that were not asked for."
+        yield Failure(message, code="figure.extra")
     known = found | others
     for one, other in product(found, known):
         if one is not other:
@@ -38,12 +43,62 @@ def faults(found: Found, others: Found, asked: Demands) -> Iterator[Failure]:
         if axis.is_called(_captioned(other, known, "value_label")):
             message = f"The axis label {quoted(axis.label)} names something that is not shown."
             yield Failure(message, code="figure.untrue", about=[*one.about, "ylabel"])
+    for one in found:
+        yield from _misdescribed(one, found, names)
+    for one, other in combinations(found, 2):
+        if _look_alike(found[one], found[other]):
+            message = f"The legend cannot tell {one} from {other}: they are drawn alike."
+            yield Failure(message, code="figure.colour", about=["alike"])
+
+
+def _misdescribed(one: Content, found: Found, names: list[str]) -> Iterator[Failure]:
+    """Labels that give it the name of something else, or another value of its parameter."""
+    labels = {"legend": Labelled(one.means, "\n".join(_entries(found[one])))}
+    labels["title"] = _captioned(one, found, "heading")
+    labels["ylabel"] = _captioned(one, found, "value_label")
+    has_company = any(_extras(panel, found) for panel, _ in found[one])
+    drawn = np.concatenate([[], *(s.series.xy[:, 1] for _, s in found[one] if s.series)])
+    for part, label in labels.items():
+        if has_company and part != "legend":  # They may be about that.
+            continue
+        number = label.misquotes()
+        is_misquoted = number is not None and not np.isclose(drawn, number, rtol=0.05).any()
+        if is_misquoted or any(map(label.names, names)):
+            where = "axis label" if part == "ylabel" else part
+            message = f"The {where} says {quoted(label.label)}, which is not true of {one}."
+            yield Failure(message, code="figure.untrue", about=[*one.about, part])
+
+
+def _extras(panel: Panel, found: Found) -> bool:
+    """Whether it has a series that is none of the contents. A rule or a marker or two is none."""
+    sightings = (pair for each in found.values() for pair in each)
+    shown = [s.series.xy[:, 1] for p, s in sightings if s.series and p.place == panel.place]
+    heights = np.concatenate([[], *shown])
+    further = (each for each in panel.series if len(each.xy) > 2 and not panel.lying)
+    return any(not np.isin(each.xy[:, 1], heights).any() for each in further)
+
+
+def _look_alike(mine: list[tuple[Panel, Sighting]], theirs: list[tuple[Panel, Sighting]]) -> bool:
+    """Whether each has an entry of its own in the legend, and nothing shows which is which."""
+    if not (_entries(mine) and _entries(theirs)) or _entries(mine) == _entries(theirs):
+        return False
+    return all(
+        panel is another
+        and len(panel.series) <= DEFAULT_COLOURS
+        and not panel.texts
+        and one.series is not None
+        and other.series is not None
+        and (one.series.colour, one.series.look) == (other.series.colour, other.series.look)
+        for (panel, one), (another, other) in product(mine, theirs)
+    )
 
 
 def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
     mine, theirs = _entries(found[one]), _entries(found[other])
     if Labelled(one.means, "\n".join(mine)).is_called(Labelled(other.means, "\n".join(theirs))):
-        message = f"The legend says {quoted(mine[0])} for {one}, and that is something else."
+        message = (
+            f"The legend says {quoted(mine[0])} for {one}, but that describes other data."
+        )
         yield Failure(message, code="figure.untrue", about=[*one.about, "legend"])
     if _need_own_entries(one, other) and len(mine) == 1 and mine == theirs:
         message = f"The legend says {quoted(mine[0])} both for {one} and for {other}."

@@ -92,6 +92,13 @@ class _Located(Dressed):
             raise ValueError(f"{name} is not among the names.")
         return float(name)
 
+    def fixes_x(self, series: Series) -> bool:
+        is_numeric = self.x is not None and not (self.names or self.dated)
+        return is_numeric and (self.includes(series.xy) or bool(self.found_in(series.xy).all()))
+
+    def extent(self, series: Series) -> np.ndarray:
+        return self.xy if self.fixes_x(series) else series.xy
+
     def x_text(self, x: float) -> str:
         return moments.date_text(x) if self.dated and 1000 < x < 3000 else f"{x:.6g}"
 
@@ -198,6 +205,7 @@ class Line(_Located):
 class Points(_Located):
     """These points, in any order, whichever calls drew them. Their colours tell `classes`."""
 
+    has_direction = False
     classes: Any = field(default=None, kw_only=True)
 
     def __str__(self) -> str:

@@ -13,6 +13,7 @@ from autograder.checks.figures.artists import MAX_SIDE
 from autograder.checks.figures.base import Content, Likeness, Sighting
 from autograder.checks.figures.drawn import Panel, Raster
 from autograder.checks.figures.geometry import BARE, BETWEEN, paintings
+from autograder.checks.figures.wording import quoted
 
 GRID = 60  # Regions are compared on this many points each way.
 MAX_TILES = 100
@@ -29,6 +30,7 @@ class Image(Content):
     grey: bool = field(default=False, kw_only=True)
     contrast: bool = field(default=False, kw_only=True)
     upright: bool = field(default=False, kw_only=True)
+    numbered: bool = field(default=False, kw_only=True)  # Rows and columns stand for 0, 1, 2, …
 
     def __post_init__(self) -> None:
         self.values = np.atleast_3d(np.asarray(self.values, float))[..., :3]
@@ -45,7 +47,8 @@ class Image(Content):
         for raster in panel.rasters:
             for number, tile in enumerate(self._tiles(raster)):
                 if unit := next((u for u in self.units if self._fits(tile, u, raster)), None):
-                    yield replace(self._shaded(tile, unit, raster), source=(raster, number))
+                    verdict = self._misread(raster, panel) or self._shaded(tile, unit, raster)
+                    yield replace(verdict, source=(raster, number))
             if raster.size in (self.size, self.size[::-1]):
                 yield self._difference(raster)
             elif np.prod(raster.size) == np.prod(self.size):
@@ -68,6 +71,25 @@ class Image(Content):
             versions.append(self.values)
         rounding = 1 / 255 if unit == 255 else 0  # Bytes are rounded or cut off.
         return any(self._equal(drawn / unit, each, self.up_to_scale, rounding) for each in versions)
+
+    def _misread(self, raster: Raster, panel: Panel) -> Sighting | None:
+        """What the axes do to an image that has the right values."""
+        edges = raster.x_edges, raster.y_edges
+        if self.upright and np.diff(panel.view[:, 0]) * (edges[0][-1] - edges[0][0]) < 0:
+            problem = "The image is mirrored from left to right."
+            return Sighting(Likeness.MISDRESSED, "figure.data.order", problem)
+        for axis, ends, view, ticks in zip("xy", edges, panel.view.T, panel.written, strict=True):
+            middles = (ends[1:] + ends[:-1]) / 2
+            cut_off = (middles < view.min()) | (middles > view.max())
+            if raster.size == self.size and cut_off.mean() >= 0.5:
+                problem = "The limits of the axes cut off much of the image."
+                return Sighting(Likeness.MISDRESSED, "figure.view", problem, about=("limits",))
+            for at, text in ticks.items() if self.numbered and raster.size == self.size else []:
+                beside = np.flatnonzero(abs(middles - at) <= 0.501 * abs(np.diff(ends)))
+                if text.isdecimal() and len(beside) == 1 and int(text) != beside[0]:
+                    problem = f"The {axis} axis has the tick {quoted(text)} for {beside[0]}."
+                    return Sighting(Likeness.MISDRESSED, "figure.untrue", problem, about=("ticks",))
+        return None
 
     def _shaded(self, drawn: np.ndarray, unit: int, raster: Raster) -> Sighting:
         """The verdict on an image that has the right values."""

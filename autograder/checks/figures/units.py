@@ -6,6 +6,7 @@ from math import isclose
 from typing import Literal
 
 from autograder.checks.figures.drawn import BARS, Panel, Series
+from autograder.checks.figures.wording import quoted
 
 Unit = Literal["share", "percent", "radian"]
 
@@ -41,6 +42,16 @@ def unit_problem(panel: Panel, unit: Unit | None) -> str:
         return "The axis says per cent, but shows shares of 1: a half would read as 0.5%."
     if unit == "radian" and _mistakes_radians_for_degrees(panel):
         return "The x axis says degrees, but shows radians: a full turn would read as 6.28°."
+    return ""
+
+
+def colour_bar_problem(panel: Panel, unit: Unit | None) -> str:
+    for raster in panel.rasters if unit in ("share", "percent") else []:
+        label = quoted(raster.caption)
+        if _PER_CENT.search(raster.caption) and unit == "share" and raster.limits.max() <= 1.001:
+            return f"The colour bar is labelled {label}, but shows shares of 1."
+        if _COUNTS.fullmatch(raster.caption.strip()):
+            return f"The colour bar is labelled {label}, but shows shares of a whole."
     return ""
 
 
@@ -80,4 +91,5 @@ def _scaled(panel: Panel, factor: float) -> Panel:
         across = panel.lying and series.kind not in BARS
         return replace(series, xy=series.xy * ([factor, 1] if across else [1, factor]))
 
-    return replace(panel, series=list(map(scaled, panel.series)), converted=True)
+    view = panel.view * ([factor, 1] if panel.lying else [1, factor])
+    return replace(panel, series=list(map(scaled, panel.series)), view=view, converted=True)

@@ -1,10 +1,12 @@
-"""What a label says. It is false only if it clearly names another thing that the test knows of."""
+"""What a label says. It is false only if it is understood, and clearly names another thing."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+
+from autograder.checks.figures.glossary import contradicts
 
 _WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
 _PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
@@ -21,6 +23,27 @@ class Labelled:
     means: str
     label: str
 
+    def is_foreign(self) -> bool:
+        """Whether its label is in plain words, and those are for another quantity, unit or rank."""
+        label = re.sub(r"[\d.]+ ?\\?%", "", self.label)  # As in "PC1 (44%)".
+        return contradicts(words_of(label), words_of(self.means))
+
+    def misquotes(self) -> float | None:
+        """The fraction that its label, in the test's own words, gives in place of the test's."""
+        said, own = words_of(self.label), words_of(self.means)
+        theirs, ours = ({float(w) for w in each - _letters(each)} for each in (said, own))
+        fractions = [each for each in theirs if 0 < each % 1 < 1]
+        if not any(each % 1 for each in ours) or len(fractions) != 1:
+            return None
+        rounded = any(abs(fractions[0] - each) <= 0.35 * each for each in ours)
+        return None if rounded or _among(_letters(said), own) != _letters(said) else fractions[0]
+
+    def names(self, name: str) -> bool:
+        """Whether its label is that name, with at most some words of its own."""
+        said, foreign, own = words_of(self.label), words_of(name), words_of(self.means)
+        rest = _letters(said - foreign)
+        return foreign <= said and _among(foreign, own) != foreign and _among(rest, own) == rest
+
     def is_called(self, other: "Labelled") -> bool:
         """Whether its label is clearly one for the other thing.
 
@@ -29,19 +52,19 @@ class Labelled:
         """
         if not (self.means and self._leans_to(other)):
             return False
-        mine, theirs = _words(self.label), _words(other.label)
+        mine, theirs = words_of(self.label), words_of(other.label)
         if mine == theirs or other._leans_to(self):
             return True
         if not any(map(_letters, self._telling_words(other))):  # Numbers are their only names.
-            return _among(mine, _words(other.means)) == mine
+            return _among(mine, words_of(other.means)) == mine
         # Otherwise a number proves nothing: "axis 1" is the second to those who count from 0.
-        known = _letters(_words(other.means))
+        known = _letters(words_of(other.means))
         return bool(_among(mine, known)) and _among(mine, known | theirs) == mine
 
     def _leans_to(self, other: "Labelled") -> bool:
         """Whether its label has a word that only the other goes by, and none that only it does."""
         own, rival = self._telling_words(other)
-        said = _words(self.label)
+        said = words_of(self.label)
         for words in (_letters(said), said):  # "benign (0)" means benign, whatever 0 stands for.
             if _among(words, own | rival):
                 return not _among(words, own)
@@ -49,7 +72,7 @@ class Labelled:
 
     def _telling_words(self, other: "Labelled") -> tuple[frozenset[str], frozenset[str]]:
         """Those that only it goes by, and those that only the other does."""
-        own, rival = _words(self.means), _words(other.means)
+        own, rival = words_of(self.means), words_of(other.means)
         return own - _among(own, rival), rival - _among(rival, own)
 
 
@@ -78,7 +101,7 @@ def listed(phrases: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _words(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     """Without case, accents or padding, and with one spelling for each number and for per cent."""
     parts = unicodedata.normalize("NFKD", text).casefold()
     plain = _PADDING.sub(" ", "".join(part for part in parts if not unicodedata.combining(part)))
