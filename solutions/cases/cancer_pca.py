@@ -48,6 +48,6 @@ def _judge_picture(scores: pd.DataFrame, mistakes: judge.Mistakes) -> None:
             tumours(1, "blue", label=True, means="benign healthy b 1"),
             xlabel=True,
             ylabel=True,
-            xmeans="first 1",
-            ymeans="second 2",
+            xmeans="first 1 component",
+            ymeans="second 2 component",
         )

@@ -101,7 +101,7 @@ def check_france(mistakes: Mistakes) -> None:
     )
     judge.figure(
         *_lines("unemployment_code", ["FRA"], style="line"),
-        others=others,
+        others=[*others, *tables()["country_info"]["TableName"].dropna()],
         unit="percent",
         xlabel=True,
         ylabel=True,
@@ -125,6 +125,7 @@ def check_time_plot(mistakes: Mistakes) -> None:
             *[_line(code, country, label=country, style="line") for country in countries],
             drawn_by=("time_plot", code, countries),
             new_figure=True if countries is OTHER_COUNTRIES else None,
+            only=True,
             same_axes=True,
             xlabel=True,
             title=(code, names[code].split()[0].strip(",")),

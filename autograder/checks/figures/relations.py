@@ -96,9 +96,7 @@ def _look_alike(mine: list[tuple[Panel, Sighting]], theirs: list[tuple[Panel, Si
 def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
     mine, theirs = _entries(found[one]), _entries(found[other])
     if Labelled(one.means, "\n".join(mine)).is_called(Labelled(other.means, "\n".join(theirs))):
-        message = (
-            f"The legend says {quoted(mine[0])} for {one}, but that describes other data."
-        )
+        message = f"The legend says {quoted(mine[0])} for {one}, but that describes other data."
         yield Failure(message, code="figure.untrue", about=[*one.about, "legend"])
     if _need_own_entries(one, other) and len(mine) == 1 and mine == theirs:
         message = f"The legend says {quoted(mine[0])} both for {one} and for {other}."
