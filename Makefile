@@ -42,6 +42,7 @@ demo: $(READY) ## Grade a sample class of 30 in a scratch course
 	$(BIN)/autograder demo $(A)
 
 test: $(READY) ## Run the tests
+	@$(BIN)/python -m compileall -q autograder  # Once, even where Python is told to keep no bytecode.
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 test-heavy: $(READY) ## Run the tests that need PostgreSQL or much time

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from autograder.grading.pool import LocalGraders
 from tests.support.courses import ScratchCourse
+from tests.support.judges import shared_graders
 
 pytest_plugins = ["tests.support.databases"]
 
@@ -34,9 +35,7 @@ def judged_course(released, tmp_path):
     return released["judged"].copy(tmp_path / "course")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def graders():
-    from tests.support.office import WarmGraders  # It imports nbgrader, which is slow.
-
-    yield (warm := WarmGraders(1))
-    LocalGraders.close(warm)
+    yield shared_graders()
+    LocalGraders.close(shared_graders())

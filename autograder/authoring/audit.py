@@ -75,6 +75,9 @@ class Auditor:
         """Grade the model answer, other right answers, the blank release and known mistakes."""
         self._try(chain(self._right_and_blank(), self._known_mistakes(cell)))
 
+    def try_mistakes(self) -> None:
+        self._try(self._known_mistakes(None))
+
     def try_mishaps(self, cell: str | None = None) -> None:
         self._try(self._mishaps(cell))
 

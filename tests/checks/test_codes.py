@@ -1,7 +1,6 @@
 """The codes of findings, from a notebook that is really graded."""
 
 import re
-from contextlib import closing
 
 import pytest
 
@@ -10,7 +9,6 @@ from autograder.checks.codes import CODES
 from autograder.checks.mistakes import Mistake
 from autograder.course import Course
 from autograder.course.assignments import load_assignment
-from autograder.grading.pool import LocalGraders
 from autograder.model import Submission
 from tests.support.courses import CONFINED, REPOSITORY, ScratchCourse, answer, cell, graded_test
 
@@ -125,14 +123,13 @@ REGIONS = [check for check, _ in FAILURES.values()] + [REWORDED % way for way in
 
 
 @pytest.fixture(scope="module")
-def finding_of(tmp_path_factory):
+def finding_of(tmp_path_factory, graders):
     tests = [graded_test(f"t{n}", 1, "", IMPORTS + region) for n, region in enumerate(REGIONS)]
     cells = [cell("code", "from autograder import check", "setup"), answer("work", WORK), *tests]
     root = ScratchCourse.create(tmp_path_factory.mktemp("codes"), cells).root
     assignment = load_assignment(Course.load(root), "ps1", CONFINED)
     files = samples.filled_in(assignment, samples.model_answers(assignment))
-    with closing(LocalGraders(1)) as graders:
-        marks = graders.grade(assignment, Submission("sample", files)).marks
+    marks = graders.grade(assignment, Submission("sample", files)).marks
     return {region: mark.findings[0] for region, mark in zip(REGIONS, marks, strict=True)}
 
 

@@ -30,5 +30,5 @@ def test_a_clear_race_is_scored_and_a_close_one_goes_to_a_marker(tmp_path, secon
     cells = [answer("quick", "def quick():\n    pass"), graded_test("race", 1, "", HIDDEN)]
     course = ScratchCourse.create(tmp_path, cells, files={"solutions/ps1.py": REFERENCE})
     course.hand_in("ada", course.answered({"quick": f"{BURN}\nquick = lambda: burn({seconds})"}))
-    course.autograder("grade", "--jobs", 1)
+    course.autograder("grade")
     assert course.grades()["ada"]["race"]["auto_score"] == score

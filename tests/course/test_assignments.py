@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import closing
+from copy import copy
 from dataclasses import replace
 
 import nbformat
@@ -11,7 +12,7 @@ from nbclient import NotebookClient
 from nbgrader.validator import Validator
 
 from autograder.authoring import samples
-from autograder.authoring.audit import Auditor
+from autograder.authoring.audit import Audit, Auditor
 from autograder.authoring.demo import scratch_copy
 from autograder.course import Course, datasets
 from autograder.course.assignments import load_assignment
@@ -23,24 +24,32 @@ from tests.support.courses import CONFINED, REPOSITORY
 
 COURSE = Course.load(REPOSITORY)
 each_assignment = pytest.mark.parametrize("name", COURSE.assignments)
+# One process then loads the course's libraries, and runs each model answer once.
+on_shared_judges = pytest.mark.xdist_group("assignments")
 
 
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
     """A copy on sample data, with those files beside the notebooks so that nothing is downloaded."""
-    copy = scratch_copy(COURSE, tmp_path_factory.mktemp("course") / "copy")
-    copy.config.Execute.timeout = COURSE.limits.cpu_seconds
-    shutil.copytree(REPOSITORY / "release", copy.root / "release")
-    for name in copy.assignments:
+    scratch = scratch_copy(COURSE, tmp_path_factory.mktemp("course") / "copy")
+    scratch.config.Execute.timeout = COURSE.limits.cpu_seconds
+    shutil.copytree(REPOSITORY / "release", scratch.root / "release")
+    for name in scratch.assignments:
         for step in ("source", "release"):
-            write_files(copy.folder(step, name), datasets.grading_files(copy, name)[0])
-    return copy
+            write_files(scratch.folder(step, name), datasets.grading_files(scratch, name)[0])
+    return scratch
 
 
-@pytest.fixture(scope="session")
-def graders():
-    with closing(LocalGraders(1)) as graders:
-        yield graders
+@pytest.fixture(scope="module")
+def judges():
+    """Not the suite's own, whose every fork would then carry torch."""
+    with closing(LocalGraders(1)) as judges:
+        yield judges
+
+
+@pytest.fixture(scope="module", params=COURSE.assignments)
+def auditor(request, course, judges):
+    return Auditor(course, load_assignment(course, request.param, CONFINED), judges)
 
 
 def master_of(course, name):
@@ -52,35 +61,38 @@ def test_there_are_seventeen():
     assert len(COURSE.assignments) == 17
 
 
-@each_assignment
-def test_the_model_answer_earns_every_point_and_the_release_none(course, graders, name):
-    assignment = replace(load_assignment(course, name, CONFINED), draw=False)
+@on_shared_judges
+def test_the_model_answer_earns_every_point_and_the_release_none(auditor, judges):
+    assignment = auditor.assignment
     model, blank = (
-        graders.grade(assignment, Submission("sample", samples.filled_in(assignment, answers)))
-        for answers in (samples.model_answers(assignment), {})
+        judges.grade(assignment, Submission("sample", samples.filled_in(assignment, answers)))
+        for answers in (auditor.model, {})
     )
+    assert auditor.broken == {}
     assert {mark.status for mark in model.marks} <= {"passed", "manual"}
     assert [mark for mark in blank.marks if mark.score != 0 or mark.status == "passed"] == []
     assert model.reasons == blank.reasons == model.repairs == []
 
 
-@each_assignment
-def test_every_task_has_known_mistakes_and_other_right_answers(course, graders, name):
-    assert Auditor(course, load_assignment(course, name, CONFINED), graders).audit.gaps == []
-    assert len(samples.other_right_answers(course, name)) >= 2
+@on_shared_judges
+def test_every_task_has_known_mistakes_and_other_right_answers(course, auditor):
+    assert auditor.audit.gaps == []
+    assert len(samples.other_right_answers(course, auditor.assignment.name)) >= 2
 
 
-@each_assignment
-def test_no_hint_relies_on_the_graders_wording(course, graders, name):
-    auditor = Auditor(course, load_assignment(course, name, CONFINED), graders)
+@on_shared_judges
+def test_no_hint_relies_on_the_graders_wording(auditor):
     quoting = [mistake for mistake in auditor.catalogue.mistakes if mistake.says]
     if not quoting:
         pytest.skip("No mistake quotes a message.")
-    auditor.catalogue = replace(auditor.catalogue, mistakes=quoting)
-    auditor.try_answers()
+    auditor = copy(auditor)
+    auditor.audit, auditor.catalogue = Audit(), replace(auditor.catalogue, mistakes=quoting)
+    auditor.try_mistakes()
+    assert auditor.audit.counts["known mistakes"] == len(quoting)
     assert auditor.audit.gaps == auditor.audit.failures == []
 
 
+@pytest.mark.heavy
 @each_assignment
 def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
     """Unlike `nbgrader validate`, this runs the cells that grading skips too."""
@@ -91,6 +103,7 @@ def test_the_source_runs_in_a_real_kernel_and_passes_validation(course, name):
     assert Validator()._get_failed_cells(notebook) == []
 
 
+@pytest.mark.heavy
 @each_assignment
 def test_the_release_fails_every_visible_check_but_the_optional_ones(course, name):
     report = Validator().validate(str(course.folder("release", name) / f"{name}.ipynb"))
@@ -125,13 +138,14 @@ def test_names_are_unique_among_assignments_that_one_script_answers(course):
         assert sorted(names) == sorted(set(names))
 
 
+@on_shared_judges
 @pytest.mark.parametrize("group", COURSE.groups)
-def test_one_script_earns_every_point_of_its_group(course, graders, group):
+def test_one_script_earns_every_point_of_its_group(course, judges, group):
     assignments = [load_assignment(course, name, CONFINED) for name in course.groups[group].members]
     answers = [slot for a in assignments for slot in a.masters[0].answers]
     script = "\n\n".join(slot.source for slot in answers if slot.kind == "code").encode()
     for assignment in assignments:
-        result = graders.grade(
+        result = judges.grade(
             replace(assignment, draw=False), Submission("sample", {"all.py": script})
         )
         assert [mark for mark in result.marks if mark.status not in ("passed", "manual")] == []

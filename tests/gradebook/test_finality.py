@@ -281,7 +281,7 @@ def test_no_mark_is_lost_while_a_regrade_runs(tmp_path, graders, new_database, c
     try:
         for points in (1, 2, 3):
             office.write_source([*plain_cells(), graded_test(f"new{points}", points, "pass")])
-            office.run("autograder", "grade", "--jobs", 1)
+            office.fork("autograder", "grade", "--jobs", 1)
         assert marker.is_alive()
     finally:
         done.set()

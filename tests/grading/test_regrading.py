@@ -23,7 +23,7 @@ def test_only_what_is_stale_is_redone(judged_course):
     course = judged_course
     course.hand_in("right")
     course.hand_in("wrong", course.answered(squares=WRONG_SQUARES))
-    assert "2 graded" in course.autograder("grade")
+    assert "2 graded" in course.run("autograder", "grade")  # Its digests must hold in any process.
 
     course.write({"solutions/unrelated.py": "x = 1"})
     course.write_source([cell("markdown", "A new introduction."), *judged_cells()])
@@ -67,7 +67,7 @@ def test_tests_can_be_added_fixed_and_removed_after_marking(plain_course):
 def test_a_manual_mark_is_questioned_only_if_its_answer_changed(plain_course, first_grader):
     course = plain_course
     course.hand_in("sample")
-    course.run(*first_grader.split(), "ps1")
+    course.fork(*first_grader.split(), "ps1")
     course.mark_by_hand("sample", "essay", 6)
     course.mark_by_hand("sample", "middle_test", 3)
 
@@ -100,9 +100,9 @@ print(random.random(), np.random.rand(), np.random.default_rng().random(), hash(
 print(numba.njit(lambda: np.random.rand())())
 """
     plain_course.hand_in("sample", plain_course.answered(total=draws + RIGHT["total"]))
-    plain_course.autograder("grade")
+    plain_course.run("autograder", "grade")
     first = plain_course.autograded("sample")
-    plain_course.autograder("grade", "--force")
+    plain_course.run("autograder", "grade", "--force")
     assert plain_course.autograded("sample") == first and plain_course.totals() == {"sample": 7}
 
 

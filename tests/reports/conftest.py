@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.courses import RIGHT, ScratchCourse
+from tests.support.courses import RIGHT
 
 FROM_ZERO = "def squares(n):\n    return [i * i for i in range(n)]"
 MARKUP = """<script>alert(1)</script> <img src="http://localhost/x" onerror="alert(2)">
@@ -23,9 +23,9 @@ def markup_answers():
 
 
 @pytest.fixture(scope="session")
-def graded(tmp_path_factory, markup_answers):
+def graded(released, tmp_path_factory, markup_answers):
     """A judged class, with its feedback and its report. Copy it before changing it."""
-    course = ScratchCourse.judged(tmp_path_factory.mktemp("judged"))
+    course = released["judged"].copy(tmp_path_factory.mktemp("reports") / "course")
     course.hand_in("right", course.answered(total=PLOTTING, essay=r"It moves by $\frac{1}{n}$."))
     for number in range(1, 9):
         answers = {"total": RIGHT["total"], "squares": FROM_ZERO, "essay": "No idea."}

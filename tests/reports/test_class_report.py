@@ -1,7 +1,8 @@
 import pytest
 
 from tests.reports.reading import active_parts, page_at, rows, words
-from tests.support.courses import ScratchCourse
+
+pytestmark = pytest.mark.xdist_group("reports")
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,6 @@ def test_a_group_report_lists_changed_answers_and_ungraded_work(course):
     assert page.find("h2", string="Totals for the group")
 
 
-def test_there_is_no_report_before_anything_is_handed_in(tmp_path):
-    refusal = ScratchCourse.plain(tmp_path).autograder("report", "ps1", fails=True)
+def test_there_is_no_report_before_anything_is_handed_in(plain_course):
+    refusal = plain_course.autograder("report", "ps1", fails=True)
     assert "Nothing has been handed in for ps1." in refusal

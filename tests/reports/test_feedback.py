@@ -13,6 +13,8 @@ from tests.support.courses import (
     plain_cells,
 )
 
+pytestmark = pytest.mark.xdist_group("reports")
+
 TASK = """Draw it.
 
 === BEGIN MARK SCHEME ===
@@ -134,7 +136,7 @@ def plain_page(request, tmp_path_factory, markup_answers):
     course = ScratchCourse.create(root, cells, files={"source/ps1/dot.gif": b"GIF89a"})
     work = course.answered(markup_answers, squares=WRONG_SQUARES, middle="middle = lambda _: 2")
     course.hand_in("sample", work)
-    course.run(request.param, "grade" if request.param == "autograder" else "autograde", "ps1")
+    course.fork(request.param, "grade" if request.param == "autograder" else "autograde", "ps1")
     assert "9, 16" in json.dumps(course.autograded("sample"))
     course.configure(PLUGIN)
     course.nbgrader("generate_feedback", "ps1")

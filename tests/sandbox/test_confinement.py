@@ -101,7 +101,7 @@ def test_no_file_of_a_students_runs_before_the_sandbox_is_shut(plain_course, tar
     plain_course.hand_in("sample")
     for module in ("py_landlock", "pyseccomp", "wrapt", "msgpack"):
         plain_course.hand_in("sample", planting, name=f"{module}.py")
-    plain_course.autograder("grade")
+    plain_course.run("autograder", "grade")
     assert "planted" not in os.listdir(targets["HOME"])  # noqa: PTH208
     assert plain_course.totals() == {"sample": 7}
 

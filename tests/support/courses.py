@@ -12,6 +12,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from autograder.sandbox.guest.confinement import obstacle
+from tests.support.forks import PATIENCE_SECONDS, run_forked
+from tests.support.judges import run_here, shared_graders
 
 REPOSITORY = Path(__file__).parents[2]
 PLUGIN = "from autograder.plugin import install\ninstall(c)\n"
@@ -117,6 +119,10 @@ def judged_cells():
     )
 
 
+def _environment():
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
 @dataclass
 class ScratchCourse:
     root: Path
@@ -174,24 +180,34 @@ class ScratchCourse:
         self.write({f"submitted/{student}/{assignment}/{name}": content})
 
     def start(self, program, *arguments, **options):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        environment = os.environ | {"PATH": path} | options.pop("env", {})
+        environment = _environment() | options.pop("env", {})
         command = [sys.executable, "-m", program, *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(command, cwd=self.root, env=environment, **pipes, **options)
 
     def run(self, program, *arguments, fails=False, **options):
-        """What the command printed. It must succeed, or with `fails` must not."""
+        """What a new Python printed. It must succeed, or with `fails` must not."""
         process = self.start(program, *arguments, **options)
-        printed = process.communicate(timeout=550)[0]
+        printed = process.communicate(timeout=PATIENCE_SECONDS)[0]
         assert (process.returncode != 0) == fails, printed
         return printed
 
-    def autograder(self, *arguments, **options):
-        return self.run("autograder", *arguments, **options)
+    def fork(self, program, *arguments, fails=False):
+        """As `run`, without the wait for imports."""
+        status, printed = run_forked(program, list(map(str, arguments)), self.root, _environment())
+        assert (status != 0) == fails, printed
+        return printed
 
-    def nbgrader(self, *arguments, **options):
-        return self.run("nbgrader", *arguments, **options)
+    def autograder(self, *arguments, fails=False, **options):
+        """By the quickest way that will do. Where a cold start matters, use `run`."""
+        if options:
+            return self.run("autograder", *arguments, fails=fails, **options)
+        if arguments[0] == "grade" and not fails and "--jobs" not in arguments:
+            return run_here(arguments, self.root, shared_graders()).output
+        return self.fork("autograder", *arguments, fails=fails)
+
+    def nbgrader(self, *arguments, fails=False):
+        return self.fork("nbgrader", *arguments, fails=fails)
 
     def sql(self, statement, *parameters):
         with closing(sqlite3.connect(self.root / "gradebook.db")) as db, db:

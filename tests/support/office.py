@@ -3,32 +3,13 @@
 import csv
 import io
 import warnings
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from unittest import mock
 
-from click.testing import CliRunner
 from nbgrader.api import Gradebook
 
-from autograder.cli import main
-from autograder.grading.pool import LocalGraders
 from tests.support.courses import ScratchCourse
-
-
-class WarmGraders(LocalGraders):
-    """With `interrupt_after`, Ctrl-C comes once that many submissions have been graded."""
-
-    interrupt_after = None
-
-    def grade(self, assignment, submission):
-        if self.interrupt_after == 0:
-            raise KeyboardInterrupt
-        if self.interrupt_after:
-            self.interrupt_after -= 1
-        return super().grade(assignment, submission)
-
-    def close(self):
-        """The next command wants them too."""
+from tests.support.judges import WarmGraders, run_here
 
 
 @dataclass
@@ -44,10 +25,7 @@ class Office(ScratchCourse):
         )
 
     def autograder(self, *arguments, fails=False):
-        graders = mock.patch("autograder.cli.grading._graders", lambda *_: self.graders)
-        with chdir(self.root), graders:
-            result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert (result.exit_code != 0) == fails, result.output
+        result = run_here(arguments, self.root, self.graders, fails)
         self.printed = result.stdout
         return result.output
 

@@ -22,7 +22,7 @@ def test_work_goes_out_and_feedback_comes_back_through_the_exchange(configured_c
     assert course.totals() == {"sample": 5}
     assert not course.grades()["sample"]["total_test"]["flagged"]
     assert course.autograded("sample")["cells"][-1]["outputs"] == []
-    course.autograder("feedback", "ps1")
+    course.run("autograder", "feedback", "ps1")
     course.nbgrader("release_feedback", "ps1")
 
     student.nbgrader("fetch_feedback", "ps1", "--student", "sample")
