@@ -147,7 +147,8 @@ def figure(
             raise Failure(message, *slips.MODIFIED, code="modified", about=[name])
         if new_figure is not None:
             name, *args = drawn_by
-            kept = remote.apply(canvas.KEEPS_THE_OPEN_FIGURE, remote.named(name), *args, label=name)
+            trial = canvas.KEEPS_THE_OPEN_FIGURE if new_figure else canvas.KEEPS_THE_OPEN_AXES
+            kept = remote.apply(trial, remote.named(name), *args, label=name)
             canvas.require_canvas(name, kept, new_figure)
 
 
@@ -176,6 +177,13 @@ def loops_only(name: str, *args: Any, mistakes: Mistakes = ()) -> None:
 
 def no_loops(name: str, *, mistakes: Mistakes = ()) -> None:
     _rule(rules.no_loops, name, mistakes=mistakes)
+
+
+def vectorised(name: str, *args: Any, mistakes: Mistakes = ()) -> None:
+    """A call with `args` runs fewer lines of Python than the longest of them has items."""
+    with hinting(mistakes):
+        lines = remote.apply(rules.LINES_RUN, remote.named(name), *args, label=name)
+        rules.require_few_lines(name, lines, max(map(np.size, args)))
 
 
 def uses(name: str | None, *wanted: str, mistakes: Mistakes = ()) -> None:

@@ -33,6 +33,17 @@ _INDIRECTION = frozenset({"eval", "exec", "getattr", "globals", "vars", "__impor
 
 # An expression for the sandbox: has numba compiled one of these objects to machine code?
 ANY_COMPILED = "lambda *found: any(getattr(f, 'nopython_signatures', None) for f in found)"
+# Another: how many lines of Python does a call run? The first call may import or compile.
+LINES_RUN = """lambda function, *args: (
+    function(*args),
+    sys := __import__("sys"),
+    events := [],
+    tracer := lambda frame, event, _: events.append(event) or tracer,
+    former := sys.gettrace(),
+    sys.settrace(tracer),
+    function(*args),
+    sys.settrace(former),
+) and events.count("line")"""
 
 
 def loops_only(program: Program, name: str) -> None:
@@ -122,6 +133,17 @@ def _loops(program: Program, node: ast.AST) -> bool:
         case ast.Call(ast.Name(name)):
             return name in ("map", "filter")
     return isinstance(node, _LOOPS)
+
+
+def require_few_lines(name: str, lines: object, items: int) -> None:
+    if not isinstance(lines, int) or lines >= items:
+        raise Failure(
+            f"`{name}` or a helper goes through {items} values one by one, in Python.",
+            "Let operations on whole arrays do the work.",
+            "not vectorised",
+            code="rule.no-loops",
+            about=[name],
+        )
 
 
 def uses(program: Program, name: str | None, wanted: tuple[str, ...]) -> None:

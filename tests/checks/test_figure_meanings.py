@@ -362,6 +362,44 @@ def test_regions_may_have_to_lie_behind_the_points(options, message):
 
 
 @pytest.mark.parametrize(
+    ("shade", "top", "message"),
+    [(np.sign, 2, ""), (np.positive, 2, "several colours"), (np.sign, 1.5, "should cover")],
+)
+def test_solid_regions_have_one_colour_each_up_to_the_edges(shade, top, message):
+    across, up = np.meshgrid(np.linspace(-2, 2, 100), np.linspace(-2, top, 100))
+    plt.contourf(across, up, shade(across))
+    with verdict(message):
+        judge(Regions(lambda xy: xy[:, 0] > 0, x=(-2, 2), y=(-2, 2), solid=True))
+
+
+@pytest.mark.parametrize(("spare", "message"), [(np.ones((6, 6)), ""), (FACES[1], "not asked for")])
+def test_further_images_may_be_ruled_out(spare, message):
+    for axes, values in zip(plt.subplots(1, 2)[1], [FACES[0], spare], strict=True):
+        axes.imshow(values)
+    with verdict(message):
+        judge(Image(FACES[0]), only=True)
+
+
+@pytest.mark.parametrize(("cmap", "message"), [("Greys_r", ""), ("Greys", "a negative")])
+def test_a_photograph_is_lighter_where_its_values_are_larger(cmap, message):
+    plt.imshow(FACES[0], cmap=cmap)
+    with verdict(message):
+        judge(Image(FACES[0], positive=True))
+
+
+@pytest.mark.parametrize(
+    ("draw", "kept"),
+    [
+        (lambda: plt.colorbar(plt.imshow(FACES[0])), True),
+        (lambda: plt.subplot(111).plot(X), False),
+        (lambda: (plt.clf(), plt.plot(X)), False),
+    ],
+)
+def test_a_function_draws_on_its_callers_axes(draw, kept):
+    assert Code(canvas.KEEPS_THE_OPEN_AXES)(draw) is kept
+
+
+@pytest.mark.parametrize(
     ("draw", "new_figure"),
     [
         (lambda: plt.plot(X), False),

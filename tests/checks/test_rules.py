@@ -1,10 +1,12 @@
 """Rules about how an answer is written."""
 
+import numpy as np
 import pytest
 
 from autograder.checks import rules
 from autograder.checks.program import Program
 from autograder.checks.verdicts import Failure
+from autograder.wire.expressions import Code
 
 LOOP = "def f(a, b):\n    c = np.zeros(len(a))\n    for i in range(len(a)):\n        c[i] = {}\n    return c"
 
@@ -99,3 +101,10 @@ def test_libraries_are_known_under_any_alias():
     rules.imports_only(code, ("numpy",))
     with pytest.raises(Failure, match="pandas"):
         rules.imports_only(program("import pandas as pd\nx = pd.Series()"), ("numpy",))
+
+
+def test_a_long_loop_is_told_from_a_short_one_by_the_lines_run():
+    table, count = np.ones((500, 3)), Code(rules.LINES_RUN)
+    rules.require_few_lines("f", count(lambda t: [column.sum() for column in t.T], table), 500)
+    with pytest.raises(Failure, match="500 values one by one"):
+        rules.require_few_lines("f", count(lambda t: [row[0] for row in t], table), 500)

@@ -11,6 +11,15 @@ KEEPS_THE_OPEN_FIGURE = """lambda function, *args: (
     plt.close(),
     plt.close(opened),
 ) and kept"""
+# The same with one of two panels open, which a new pair of axes would ignore.
+KEEPS_THE_OPEN_AXES = """lambda function, *args: (
+    plt := __import__("matplotlib.pyplot").pyplot,
+    axes := (opened := plt.figure()).add_subplot(1, 2, 2),
+    function(*args),
+    kept := plt.gcf() is opened and axes in opened.axes and axes.has_data(),
+    plt.close(),
+    plt.close(opened),
+) and kept"""
 
 
 def require_canvas(name: str, kept: object, new_figure: bool) -> None:

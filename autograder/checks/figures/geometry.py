@@ -20,7 +20,12 @@ def locate(wanted: np.ndarray, slack: np.ndarray, drawn: np.ndarray) -> np.ndarr
     distinct, first = np.unique((drawn @ [1, 1j])[::-1], return_index=True)
     low = np.searchsorted(distinct.real, wanted[:, 0] - slack[:, 0], "left")
     high = np.searchsorted(distinct.real, wanted[:, 0] + slack[:, 0], "right")
-    counts = np.minimum(high - low, MAX_PAIRS // max(len(wanted), 1))
+    if len(distinct):  # Where many points share an x, as on a grid, y narrows the search too.
+        left, right = distinct.real.take([low, high - 1], mode="clip")
+        bottom, top = wanted[:, 1] - slack[:, 1], wanted[:, 1] + slack[:, 1]
+        low = np.maximum(low, np.searchsorted(distinct, left + 1j * bottom, "left"))
+        high = np.clip(np.searchsorted(distinct, right + 1j * top, "right"), low, high)
+    counts = np.clip(high - low, 0, MAX_PAIRS // max(len(wanted), 1))
     owner = np.repeat(np.arange(len(wanted)), counts)
     nearby = np.arange(len(owner)) + np.repeat(low - (np.cumsum(counts) - counts), counts)
     close = abs(distinct.imag[nearby] - wanted[owner, 1]) <= slack[owner, 1]

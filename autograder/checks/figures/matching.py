@@ -13,6 +13,7 @@ from autograder.checks.figures.drawn import Panel, by_place
 from autograder.checks.figures.outline import require_outline
 from autograder.checks.figures.relations import Found, faults
 from autograder.checks.figures.sight import obstacle
+from autograder.checks.figures.surfaces import Image
 from autograder.checks.figures.wording import listed, quoted
 from autograder.checks.verdicts import Failure, Unclear
 
@@ -78,7 +79,17 @@ def _flaw(attempt: _Attempt, others: Found, names: list[str], asked: Demands) ->
     if asked.same_axes and all(_attempt(place, contents, asked).misses for place in places):
         message = "Everything is there, but it should be on one pair of axes."
         return Failure(message, code="figure.apart")
+    if asked.only and _has_further_images(attempt):
+        message = "Everything is there, but so are images that were not asked for."
+        return Failure(message, code="figure.extra")
     return next(faults(attempt.found, others, names, asked), None)
+
+
+def _has_further_images(attempt: _Attempt) -> bool:
+    """A blank one, which fills a spare panel, is none."""
+    wanted = sum(isinstance(content, Image) for content in attempt.found)
+    drawn = sum(bool(np.ptp(each.values)) for panel in attempt.panels for each in panel.rasters)
+    return 0 < wanted < drawn
 
 
 def _attempt(panels: list[Panel], contents: Sequence[Content], asked: Demands) -> _Attempt:

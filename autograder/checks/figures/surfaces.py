@@ -28,6 +28,7 @@ class Image(Content):
     values: Any
     up_to_scale: bool = field(default=False, kw_only=True)
     grey: bool = field(default=False, kw_only=True)
+    positive: bool = field(default=False, kw_only=True)  # Larger values are lighter.
     contrast: bool = field(default=False, kw_only=True)
     upright: bool = field(default=False, kw_only=True)
     numbered: bool = field(default=False, kw_only=True)  # Rows and columns stand for 0, 1, 2, …
@@ -100,6 +101,9 @@ class Image(Content):
         if self.grey and np.ptp(raster.shades, axis=1).max() > 0.25:
             problem = "The image is right, but should be in shades of grey."
             return Sighting(Likeness.MISDRESSED, "figure.shades", problem, about=("grey",))
+        if self.positive and raster.shades[0].sum() > raster.shades[-1].sum():
+            problem = "The image is a negative: its colour scale runs from light to dark."
+            return Sighting(Likeness.MISDRESSED, "figure.shades", problem, about=("positive",))
         return Sighting(Likeness.RIGHT, shading=np.append(raster.limits / unit, raster.shades))
 
     def _equal(
@@ -147,6 +151,7 @@ class Regions(Content):
     y: tuple[float, float]
     rtol: float = field(default=0.01, kw_only=True)
     behind: bool = field(default=False, kw_only=True)
+    solid: bool = field(default=False, kw_only=True)  # One colour for each class, to the edges.
 
     def __post_init__(self) -> None:
         self.grid = [np.linspace(*ends, 2 * GRID + 1)[1::2] for ends in (self.x, self.y)]
@@ -170,19 +175,33 @@ class Regions(Content):
         x, y = self.grid
         for paint in paintings(panel, x, y):
             if self._fits(paint):
-                yield BURYING if self.behind and panel.buried else Sighting(Likeness.RIGHT)
+                yield self._finish(paint, panel)
             elif np.mean(paint == BARE) < 0.2:
                 problem = "The filled regions do not follow the classes that should be predicted."
                 yield Sighting(Likeness.SIMILAR, "figure.data.values", problem)
             elif np.mean(paint == BARE) < 0.8:
-                window = "x from {:.4g} to {:.4g} and y from {:.4g} to {:.4g}".format(
-                    *self.x, *self.y
-                )
-                problem = f"The filled regions should cover {window}."
-                yield Sighting(Likeness.SIMILAR, "figure.data.range", problem)
+                yield self._too_small()
         if any(self._fits(paint.T) for paint in paintings(panel, y, x)):
             problem = "The regions are there, but x and y are swapped."
             yield Sighting(Likeness.SLIP, "figure.data.swapped", problem)
+
+    def _finish(self, paint: np.ndarray, panel: Panel) -> Sighting:
+        """The verdict on regions that have the right borders."""
+        if self.behind and panel.buried:
+            return BURYING
+        if self.solid and 0.05 < np.mean(paint == BARE) < 0.2:  # More is a class left white.
+            return self._too_small()
+        for each in np.unique(self.classes) if self.solid else []:
+            shades = paint[self.inland & (paint != BETWEEN) & (self.classes == each)]
+            if np.unique(shades, return_counts=True)[1].max(initial=0) < 0.8 * len(shades):
+                problem = "The region of a class has several colours, and should have one."
+                return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=("solid",))
+        return Sighting(Likeness.RIGHT)
+
+    def _too_small(self) -> Sighting:
+        window = "x from {:.4g} to {:.4g} and y from {:.4g} to {:.4g}".format(*self.x, *self.y)
+        problem = f"The filled regions should cover {window}."
+        return Sighting(Likeness.SIMILAR, "figure.data.range", problem)
 
     def _fits(self, paint: np.ndarray) -> bool:
         """Whether the colour at a point tells its class."""
