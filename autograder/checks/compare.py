@@ -14,8 +14,10 @@ from autograder.checks.forms import (
     is_series,
     label,
 )
-from autograder.checks.showing import show
+from autograder.checks.showing import show, show_around
 from autograder.wire.values import plain
+
+SHOWN_ROWS = 5  # Of a frame; and at least three of its columns, and of an array's entries.
 
 
 class Either:
@@ -64,7 +66,13 @@ def _require_equal(actual: Any, expected: Any, options: Options, where: str) -> 
     if is_frame(expected):
         _frames_equal(actual, expected, options)
     elif is_series(expected):
-        _columns_equal(actual, expected, options, where)
+        try:
+            _columns_equal(actual, expected, options, where)
+        except Mismatch as mismatch:
+            if (mismatch.row >= SHOWN_ROWS or mismatch.negated) and not options.any_order:
+                compared = -expected if mismatch.negated else expected
+                mismatch.excerpts = _around(actual, compared, (mismatch.row,))
+            raise
     elif isinstance(expected, dict):
         for key, item in expected.items():
             _require_equal(actual[key], item, options, f"{where}[{show(key)}]")
@@ -102,11 +110,18 @@ def _frames_equal(actual: Any, expected: Any, options: Options) -> None:
     if options.any_order:
         actual, expected = _sorted_rows(actual), _sorted_rows(expected)
         options = replace(options, any_order=False)
-    for (name, wanted), (_, column) in zip(expected.items(), actual.items(), strict=True):
+    for position, ((name, wanted), (_, column)) in enumerate(
+        zip(expected.items(), actual.items(), strict=True)
+    ):
         try:
             _columns_equal(column, wanted, options, f"[{show(name)}]")
         except Mismatch as mismatch:
             mismatch.about += (label(name),)
+            is_elided = mismatch.row >= SHOWN_ROWS or 3 <= position < expected.shape[1] - 2
+            if is_elided or mismatch.negated:
+                compared = expected.copy()
+                compared.isetitem(position, -wanted if mismatch.negated else wanted)
+                mismatch.excerpts = _around(actual, compared, (mismatch.row, position))
             raise
 
 
@@ -133,15 +148,20 @@ def _columns_equal(actual: Any, expected: Any, options: Options, where: str) -> 
     if have != need:
         row = next(n for n, pair in enumerate(zip(have, need, strict=True)) if pair[0] != pair[1])
         clause = _instead(f"{where}[{show(expected.index[row])}]", have[row], need[row])
-        raise Mismatch("value.filled" if expected.isna().iloc[row] else "value.content", clause)
+        mismatch = Mismatch(
+            "value.filled" if expected.isna().iloc[row] else "value.content", clause
+        )
+        mismatch.row = row
+        raise mismatch
 
 
 def _numbers_equal(
     actual: np.ndarray, expected: np.ndarray, options: Options, where: str, rows: Any = None
 ) -> None:
+    signs = np.ones((), int)
     if options.up_to_sign:
         agreement = np.nansum(np.real(np.atleast_1d(actual * np.conj(expected))), axis=0)
-        expected = expected * np.where(agreement < 0, -1, 1)
+        expected = expected * (signs := np.where(agreement < 0, -1, 1))
     if options.any_order and expected.ndim and expected.size:
         actual, expected = _sorted_numbers(actual), _sorted_numbers(expected)
     if actual.dtype.kind in "biu" and expected.dtype.kind in "biu" and options.atol < 1:
@@ -153,8 +173,34 @@ def _numbers_equal(
     first = tuple(map(int, np.argwhere(~close)[0])) if expected.ndim else ()
     place = list(first) if rows is None else f"[{show(rows[first[0]])}]"
     clause = _instead(f"{where}{place if first else ''}", actual[first], expected[first])
-    count = f" ({np.sum(~close)} of {close.size} entries differ)" if close.size > 1 else ""
-    raise Mismatch("value.filled" if np.isnan(expected[first]) else "value.content", clause + count)
+    clause += _extent(~close, rows)
+    if is_turned := np.broadcast_to(signs, close.shape)[first] < 0:
+        clause += ". Either sign is allowed, so the expected values were negated to match yours"
+    mismatch = Mismatch("value.filled" if np.isnan(expected[first]) else "value.content", clause)
+    mismatch.row, mismatch.negated = first[0] if first else 0, bool(is_turned)
+    is_elided = close.size > 12 and max(first) >= 3
+    if rows is None and is_elided:
+        mismatch.excerpts = _around(actual, expected, first)
+    elif rows is None and is_turned:
+        mismatch.excerpts = show(actual), show(expected)
+    raise mismatch
+
+
+def _extent(differs: np.ndarray, rows: Any) -> str:
+    """How many entries differ and, in a long column, where."""
+    if differs.size == 1:
+        return ""
+    count, at = f"{differs.sum()} of {differs.size} entries differ", np.flatnonzero(differs)
+    if rows is None or not 1 < len(at) < differs.size > SHOWN_ROWS:
+        return f" ({count})"
+    if np.ptp(at) == len(at) - 1:
+        return f" ({count}, in rows {show(rows[at[0]])} to {show(rows[at[-1]])})"
+    some = ", ".join(show(rows[each]) for each in at[:4])
+    return f" ({count}, in rows {some}{' and others' if len(at) > 4 else ''})"
+
+
+def _around(actual: Any, expected: Any, place: tuple[int, ...]) -> tuple[str, str]:
+    return show_around(actual, place), show_around(expected, place)
 
 
 def _sorted_numbers(array: np.ndarray) -> np.ndarray:
@@ -164,4 +210,7 @@ def _sorted_numbers(array: np.ndarray) -> np.ndarray:
 
 
 def _instead(where: str, actual: Any, expected: Any) -> str:
-    return f"{f'its entry {where}' if where else 'it'} is {show(actual)}, not {show(expected)}"
+    have, need = show(actual), show(expected)
+    if have.endswith(".0") != need.endswith(".0"):  # Or "772, not 773.0" would blame the type.
+        have, need = have.removesuffix(".0"), need.removesuffix(".0")
+    return f"{f'its entry {where}' if where else 'it'} is {have}, not {need}"

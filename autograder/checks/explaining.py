@@ -16,7 +16,7 @@ from typing import Any
 from autograder import syntax
 from autograder.checks import hints, slips
 from autograder.checks.program import dotted
-from autograder.checks.showing import kind_of, labelled
+from autograder.checks.showing import kind_of, labelled, plainly
 from autograder.checks.verdicts import Failure, Unclear, stub, undefined_name
 
 Names = dict[str, Any]
@@ -58,7 +58,7 @@ def _explained(error: Exception, frames: list[tuple[FrameType, int]]) -> Excepti
     if not statements or not any(map(_is_check, syntax.statements(cell))):
         return error
     hint = hints.hint_for(hints.fingerprint(cell, line, error))
-    words = f"{type(error).__name__}: {str(error)[:1500]}".rstrip(": ")
+    words = f"{type(error).__name__}: {plainly(str(error)[:1500])}".rstrip(": ")
     if isinstance(error, Failure):
         failure = error
     elif last_frame.f_code.co_filename == file:

@@ -35,6 +35,10 @@ class Options:
 class Mismatch(Exception):
     """Two values differ. The message is a clause about the student's: "it has shape (3,)"."""
 
+    row = 0  # Of a column that differs.
+    negated = False  # The expected column was, since either sign is allowed.
+    excerpts: tuple[str, str] | None = None  # Of both values, if their starts would not show it.
+
     def __init__(self, code: FindingCode, clause: str, *about: str) -> None:
         super().__init__(clause)
         self.code, self.about = code, about
@@ -194,7 +198,10 @@ def _positions(actual: Any, wanted: Any, noun: str, extra: bool = False) -> list
     where = {name: position for position, name in enumerate(have)}
     if missing := [name for name in need if name not in where]:
         lacked = [key for key in wanted if label(key) not in where]
-        clause = f"it lacks the {noun} {_listed(lacked)}; it has {_listed(actual)}"
+        needed = set(need)
+        unasked = [key for key in actual if label(key) not in needed]
+        has = f"{_listed(unasked)} instead" if unasked and len(have) > 5 else _listed(actual)
+        clause = f"it lacks the {noun} {_listed(lacked)}; it has {has}"
         raise Mismatch("value.lacks", clause, *missing)
     if not extra and (unwanted := sorted(where.keys() - set(need))):
         spare = _listed(key for key in actual if label(key) in unwanted)

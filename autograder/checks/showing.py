@@ -1,5 +1,7 @@
 """Values and calls as short text for a student."""
 
+import inspect
+import re
 import reprlib
 import textwrap
 from typing import Any
@@ -31,8 +33,12 @@ class _Brief(reprlib.Repr):
         return np.array2string(array, 88, precision=7, separator=", ", threshold=100)
 
     def repr_DataFrame(self, frame: Any, level: int) -> str:
-        small = frame.iloc[:5, :5].map(self._cell)
-        text = small.rename(index=self._cell, columns=self._cell).to_string()
+        is_wide = frame.shape[1] > 5  # Its last columns are often the ones that a task adds.
+        small = frame.iloc[:5, [0, 1, 2, -2, -1] if is_wide else slice(None)].map(self._cell)
+        text = small.rename(index=self._cell, columns=self._cell)
+        if is_wide:
+            text.insert(3, "…", "…", allow_duplicates=True)
+        text = text.to_string()
         whole = f"\n({counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')} in all)"
         return text if small.shape == frame.shape else text + whole
 
@@ -56,6 +62,18 @@ def show(value: Any) -> str:
     return text if len(text) <= 1500 else text[:1500] + " …"
 
 
+def show_around(value: Any, place: tuple[int, ...]) -> str:
+    """The part of an array, Series or frame that has the entry at `place` near its middle."""
+    window = tuple(slice(max(at - 2, 0), max(at - 2, 0) + 5) for at in place)
+    if not isinstance(value, np.ndarray):
+        part = value.iloc[window]
+        whole = " × ".join(map(str, value.shape))
+        return show(part) + ("" if part.shape == value.shape else f"\n(part of {whole} entries)")
+    ends = zip(window, value.shape, strict=True)
+    where = ", ".join(f"{each.start}:{min(each.stop, size)}" for each, size in ends)
+    return f"{show(value[window])} (the part [{where}])"
+
+
 def kind_of(value: Any) -> str:
     """What a value is, to follow "it is"."""
     if isinstance(value, np.ndarray):
@@ -72,6 +90,30 @@ def show_call(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
     if any("\n" in text for text in shown) or sum(map(len, shown)) > 80:
         return f"{name}(\n" + textwrap.indent(",\n".join(shown), "    ") + "\n)"
     return f"{name}({', '.join(shown)})"
+
+
+def show_steps(name: str, scenario: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    """What a scenario did with `name`: its docstring, and its arguments by their names."""
+    signature = inspect.signature(scenario)
+    if any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values()):
+        call = show_call(name, args, kwargs)  # It passes them on.
+        return f"{scenario.__doc__.strip()}\nas {call}" if scenario.__doc__ else call
+    _, *given = signature.bind(name, *args, **kwargs).arguments.items()
+    lines = [(scenario.__doc__ or f"{name}, in a test of several steps").strip()]
+    for parameter, value in given:
+        start = f"with {parameter} = "
+        lines.append(start + show(value).replace("\n", "\n" + " " * len(start)))
+    return "\n".join(lines)
+
+
+def plainly(error: str) -> str:
+    """The text of an error, with NumPy's talk of gufuncs and core dimensions put in plain words."""
+    return re.sub(
+        r"(?<=matmul: )Input operand 1 has a mismatch.*size (\d+) is different from (\d+)\)",
+        r"the two sides of `@` do not fit. A row of the left one has length \2, "
+        r"but a column of the right one has length \1.",
+        error,
+    )
 
 
 def labelled(**lines: str) -> str:

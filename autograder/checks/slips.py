@@ -42,7 +42,8 @@ def wrong_value(
     mismatch = mismatch or difference(actual, expected, options)
     assert mismatch
     verdict, lines = ("gave a wrong result", {"called": call}) if call else ("is not right", {})
-    details = labelled(**lines, expected=show(expected), got=show(actual))
+    got, wanted = mismatch.excerpts or (show(actual), show(expected))
+    details = labelled(**lines, expected=wanted, got=got)
     if actual is None:
         slip = PRINTED if printed.strip() else NOT_RETURNED
     else:

@@ -159,8 +159,11 @@ def _finding(failure: AssertionError) -> Finding:
 
 
 def _mark(slot: Slot, lost: list[tuple[float, AssertionError]]) -> Mark:
-    findings = [_finding(failure) for _, failure in lost]
+    findings: list[Finding] = []
+    for finding in dict.fromkeys(_finding(failure) for _, failure in lost):
+        is_told = any(each.hint == finding.hint for each in findings)
+        findings.append(replace(finding, hint="") if is_told else finding)
     share = max(0.0, round(1 - sum(share for share, _ in lost), 12))
-    mark = mark_for(slot, share, tuple(dict.fromkeys(findings)))
+    mark = mark_for(slot, share, tuple(findings))
     is_blank = share == 0 and all(isinstance(failure, NotAttempted) for _, failure in lost)
     return replace(mark, status="blank") if is_blank else mark

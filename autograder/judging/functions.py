@@ -11,7 +11,7 @@ from autograder.checks import slips
 from autograder.checks.compare import difference
 from autograder.checks.forms import Options, wrong_type
 from autograder.checks.mistakes import Function, Mistake
-from autograder.checks.showing import labelled, show_call
+from autograder.checks.showing import labelled, show_call, show_steps
 from autograder.checks.verdicts import Failure
 from autograder.judging import remote, session
 from autograder.judging.answers import made_trivial, require_data, with_own_helpers
@@ -125,8 +125,7 @@ class FunctionTrial:
     def _call(self, case: Case) -> str:
         if not self.through:
             return show_call(self.name, case.args, case.kwargs)
-        steps = (self.through.__doc__ or self.name).strip()
-        return f"{steps}\n{show_call('with ', case.args, case.kwargs)}" if case.args else steps
+        return show_steps(self.name, self.through, case.args, case.kwargs)
 
     def _describe(self, case: Case, outcome: Outcome, expected: Reply) -> Failure:
         if isinstance(outcome, Raised):

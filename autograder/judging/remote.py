@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.checks.showing import labelled, show, show_call
+from autograder.checks.showing import labelled, plainly, show, show_call
 from autograder.checks.verdicts import Failure, PastALimit, stub, undefined_name
 from autograder.judging import session
 from autograder.model import Json
@@ -228,7 +228,7 @@ def _failure(reply: Json, name: str, call: str) -> Failure:
         return stub(name, "is not written yet, or needs something that is not")
     details = {k: v for k, v in {"called": call, "at": _text(reply, "line")}.items() if v}
     words = _text(reply, "message")
-    headline = f"`{name}` raised {error}: {words}".rstrip(": ")
+    headline = f"`{name}` raised {error}: {plainly(words)}".rstrip(": ")
     return Raised(f"{headline}\n{labelled(**details)}" if details else headline, name, error, words)
 
 

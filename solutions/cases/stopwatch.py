@@ -24,7 +24,7 @@ def napping_solver(*shape: int, every: int = 1) -> Any:
 
 
 def without_seconds(make_table: Callable, *arguments: Any) -> Any:
-    """your function (the column 'seconds' is checked apart)"""
+    # No docstring, so that a message shows the plain call. `judge_seconds` checks the times.
     table = make_table(*arguments)
     is_frame = isinstance(table, pd.DataFrame)
     return table.drop(columns="seconds", errors="ignore") if is_frame else table

@@ -31,6 +31,8 @@ def loops(x): return [each for each in x]
 def nothing(): pass
 def draws(): plt.plot([0, 1, 2], heights, "r", label="rain"); plt.legend()
 def misnames(): draws(); plt.xlabel("rain")
+def hides(): draws(); plt.ylim(8, 9)
+def adds(): draws(); plt.plot([7, 8, 9])
 def paints(): plt.imshow([heights])
 def bars(): plt.bar([0, 1, 2], heights)
 def apart():
@@ -88,6 +90,8 @@ FAILURES = {
     "figure.shades": ("judge.figure(judge.Image([[1, 2, 4]], grey=True), drawn_by=('paints',))", ("Image", "grey")),
     "figure.layout": ("judge.figure(Line(None, [2, 3, 5]), Line(None, [1, 2, 4]), in_order=True, drawn_by=('apart',))", ("in_order",)),
     "figure.canvas": ("judge.figure(lines=2, new_figure=False, drawn_by=('apart',))", ("apart",)),
+    "figure.view": ("judge.figure(Line(None, [1, 2, 4]), drawn_by=('hides',))", ("Line", "limits")),
+    "figure.extra": ("judge.figure(Line(None, [1, 2, 4]), only=True, drawn_by=('adds',))", ()),
     "figure.apart": ("judge.figure(Line(None, [1, 2, 4]), Line(None, [2, 3, 5]), same_axes=True, drawn_by=('apart',))", ()),
     "figure.data.absent": ("judge.figure(Line(None, [1, 2, 4]), judge.Text('x'), xlabel=True, **drawn)", ("Text",)),
     "figure.data.values": ("judge.figure(Line(None, [1, 2, 5]), **drawn)", ("Line",)),

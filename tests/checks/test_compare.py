@@ -72,8 +72,27 @@ def test_a_difference_is_named(actual, expected, message):
 
 
 def test_a_free_sign_is_quoted_as_the_student_has_it():
-    with pytest.raises(AssertionError, match=r"\[1\] is -3, not -2"):
+    with pytest.raises(AssertionError, match=r"(?s)is -3, not -2.*negated.*expected: \[-1, -2\]"):
         check.equal([-1, -3], [1, 2], up_to_sign=True)
+
+
+WIDE = pd.DataFrame(np.arange(600.0).reshape(30, 20)).add_prefix("c")
+SLIPPED = WIDE.assign(c9=WIDE.c9.mask(WIDE.index >= 20, -1))
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "message"),
+    [
+        (SLIPPED, WIDE, r"in rows 20 to 29\).*expected:.* 409 .*got:.* -1 "),
+        (SLIPPED.c9, WIDE.c9, r"expected:.* 409.*got:.* -1"),
+        (SLIPPED.to_numpy(), WIDE.to_numpy(), r"got:.* -1\..*\[18:23, 7:12\]"),
+        (WIDE.rename(columns={"c19": "last"}), WIDE, r"has \['last'\] instead.*got:.* last"),
+        ([772, 1], [773.0, 1.5], r"is 772, not 773 "),
+    ],
+)
+def test_a_message_shows_the_place_that_differs(actual, expected, message):
+    with pytest.raises(AssertionError, match=f"(?s){message}"):
+        check.equal(actual, expected)
 
 
 def test_a_fair_die_passes_and_a_loaded_one_does_not():

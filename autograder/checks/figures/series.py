@@ -248,8 +248,12 @@ class Points(_Located):
             flaw = self.misstyled(most) or self._unsorted(markers.colours[on_top])
             return flaw or Sighting(Likeness.RIGHT, series=most)
         wrong = on_top[~right[on_top]]
-        if not coloured[wrong].all():
-            return self.miscoloured(markers.colours[wrong[~coloured[wrong]]], "points")
+        if len(off := wrong[~coloured[wrong]]):
+            verdict = self.miscoloured(markers.colours[off], "points")
+            if len(markers.xy) > 10 * len(self.xy):  # It only lies among other data.
+                problem = f"There is no {self.color} marker at {self.point_text(xy[off[0]])}."
+                return replace(verdict, problem=problem)
+            return verdict
         return self.mislabelled(groups[owner[wrong[0]]], panel)
 
     def _unsorted(self, colours: np.ndarray) -> Sighting | None:
