@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -66,6 +66,9 @@ class Mistake:
         target = inspect.unwrap(getattr(reference, "func", reference))
         name = getattr(target, "__name__", "")
         return _rebound(reference, lambda module: _edited(module, self, name))
+
+
+Mistakes = Sequence[Mistake]
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import UserError
 from autograder.grading.execution import Execution, Transcript, opening_steps
+from autograder.grading.haste import Haste
 from autograder.grading.vigilance import Vigilance
 from autograder.intake.work import Statement
 from autograder.model import Files
@@ -59,6 +60,7 @@ class Bench:
         statements: list[Statement],
         files: Files,
         gather: bool = False,
+        haste: Haste | None = None,
     ) -> Sitting:
         launcher = self._launcher(assignment, master)
         if assignment.confined and launcher not in self._proven:
@@ -79,7 +81,9 @@ class Bench:
                 from autograder.grading.hidden_tests import HiddenTests
 
                 reference = f"solutions.{assignment.name}"
-                hidden = HiddenTests(master, files, workspace, self._data, reference)
+                hidden = HiddenTests(
+                    master, files, workspace, self._data, reference, haste or Haste()
+                )
             vigilance = Vigilance(master, "\n".join(own))
             transcript = Execution(assignment, master, workspace, hidden, vigilance).run(statements)
             return Sitting(transcript, *(workspace.left_behind() if gather else (files, set())))

@@ -18,6 +18,7 @@ from autograder.assignment import Assignment
 from autograder.checks.program import Program
 from autograder.checks.verdicts import Failure, NotAttempted, PastALimit, Unclear
 from autograder.files import remove_tree, write_files
+from autograder.grading.haste import Haste
 from autograder.grading.plain_tests import mark_for, undecided
 from autograder.judging import memo
 from autograder.judging.session import Session, judging
@@ -52,10 +53,16 @@ class HiddenTests:
     """The hidden regions of one notebook, for one student."""
 
     def __init__(
-        self, master: Master, files: Files, workspace: Workspace, data: Path, reference: str
+        self,
+        master: Master,
+        files: Files,
+        workspace: Workspace,
+        data: Path,
+        reference: str,
+        haste: Haste,
     ) -> None:
         self.master, self.files, self.reference = master, files, reference
-        self.workspace, self.data = workspace, data
+        self.workspace, self.data, self.haste = workspace, data, haste
         self.namespace: dict[str, Any] = {"__name__": "__main__"}
         self.ran: list[tuple[str, bool]] = []
 
@@ -92,7 +99,9 @@ class HiddenTests:
         lost: list[tuple[float, AssertionError]],
         refused: list[str],
     ) -> None:
-        with self.workspace.questioning() as ask:
+        share = self.haste.share_for(slot, self.master)
+        with self.workspace.questioning(share) as ask:
+            overtimes = self.workspace.overtimes
             clock = self.workspace.cpu_time
             session = Session(
                 _failing(ask, refused), clock, self._program, printed, self.data, lost
@@ -102,6 +111,9 @@ class HiddenTests:
                     exec(_compiled(slot), self.namespace)
             except AssertionError as failure:
                 lost.append((1, failure))
+            finally:
+                if self.workspace.overtimes > overtimes:
+                    self.haste.note_overtime(slot, share)
 
     def _is_the_references(self, failure: AssertionError) -> bool:
         """An `assert` is a failed check, unless it fails while the right answer is worked out."""

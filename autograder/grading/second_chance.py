@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from autograder import syntax
 from autograder.grading.bench import Bench
+from autograder.grading.haste import Haste
 from autograder.grading.plain_tests import undecided
 from autograder.grading.problems import Problem, problem_of
 from autograder.grading.weighing import Weighing
@@ -19,8 +20,10 @@ from autograder.reasons import Reason
 _MAY_BE_INHERITED = ("broken_test", "undecided_test", "refused")
 
 
-def give_second_chance(bench: Bench, first: Weighing, work: Work, files: Files) -> None:
-    """Improves the marks in `first`."""
+def give_second_chance(
+    bench: Bench, first: Weighing, work: Work, files: Files, overran: list[Slot]
+) -> None:
+    """Improves the marks in `first`, where the tests `overran` had used up their time."""
     assignment, master = first.assignment, first.master
     # A script is tested at its end, which is too late to put anything right.
     order = next(iter(work.earlier_orders), work.statements)
@@ -28,7 +31,11 @@ def give_second_chance(bench: Bench, first: Weighing, work: Work, files: Files) 
         return
     last = max(n for n, statement in enumerate(order) if statement.cell.slot in tests)
     correcting = replace(assignment, draw=False, corrects=True)
-    transcript = bench.run(correcting, master, order[: last + 1], files).transcript
+    # Nothing is put right before the first failure, so its endless loop would come again.
+    problems = problem_of(master)
+    earliest = problems[_failed(first)[0]]
+    haste = Haste(known=frozenset(test for test in overran if problems.get(test) is earliest))
+    transcript = bench.run(correcting, master, order[: last + 1], files, haste=haste).transcript
     second = Weighing(assignment, master, transcript)
     for test in tests:
         if (reading := transcript.readings.get(test)) and reading.corrected:
@@ -37,11 +44,15 @@ def give_second_chance(bench: Bench, first: Weighing, work: Work, files: Files) 
             _keep_the_better(first, test, second.marks[test], earlier, bool(relied_on))
 
 
+def _failed(first: Weighing) -> list[Slot]:
+    passed = {test for test, mark in first.marks.items() if mark.status == "passed"}
+    return [slot for slot in problem_of(first.master) if slot.role == "test" and slot not in passed]
+
+
 def _worth_retrying(first: Weighing, order: list[Statement]) -> list[Slot]:
     """The tests that failed after another question had, and that the student tried to pass."""
     master, problems = first.master, problem_of(first.master)
-    passed = {test for test, mark in first.marks.items() if mark.status == "passed"}
-    failed = [slot for slot in problems if slot.role == "test" and slot not in passed]
+    failed = _failed(first)
     written = {statement.cell.slot for statement in order if statement.cell.own}
 
     def is_worth_it(test: Slot) -> bool:

@@ -1,10 +1,12 @@
 """Grading one version of a student's notebook, and choosing among several."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 from autograder.assignment import Assignment
 from autograder.grading import marking
 from autograder.grading.bench import Bench
+from autograder.grading.haste import Haste
 from autograder.grading.mending import kept_rest
 from autograder.grading.plain_tests import undecided
 from autograder.grading.second_chance import give_second_chance
@@ -47,15 +49,18 @@ def grade_version(
     files: Files,
     gather: bool,
     earlier: Earlier | None,
+    may_hurry: bool = True,
 ) -> Version:
     assert found.work
-    work = found.work
+    work, budget = found.work, copy(bench.budget)
     if not assignment.execute:
         return Version(found, work, _not_run(master, work, found.reasons), files)
     rest = kept_rest(master, work, None if gather else earlier)
     statements = work.statements[: -rest.statements or None]
-    sitting = bench.run(assignment, master, statements, files, gather)
+    haste = Haste.before_a_second_chance(assignment, master) if may_hurry else Haste()
+    sitting = bench.run(assignment, master, statements, files, gather, haste)
     if sitting.transcript.killed:  # Something on the machine may have done that, so try again.
+        haste = Haste()
         sitting = bench.run(assignment, master, statements, files, gather)
     weighed = Weighing(assignment, master, sitting.transcript)
     weighed.marks |= rest.marks
@@ -68,7 +73,10 @@ def grade_version(
             again = bench.run(replace(assignment, draw=False), master, order[: last + 1], files)
             _keep_the_better(master, work, weighed, Weighing(assignment, master, again.transcript))
     if not assignment.stop_early:
-        give_second_chance(bench, weighed, work, files)
+        give_second_chance(bench, weighed, work, files, haste.overran)
+    if haste.may_have_cost(weighed.marks, sitting.transcript.gave_up):
+        bench.budget = budget  # The student does not pay for the attempt.
+        return grade_version(bench, assignment, master, found, files, gather, earlier, False)
     result = marking.result_of(master, work, weighed.marks, [*found.reasons, *weighed.reasons])
     return Version(found, work, result, files if weighed.has_pried else sitting.files)
 

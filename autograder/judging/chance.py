@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from autograder.checks.forms import label
@@ -18,7 +18,7 @@ def require_distribution(draws: Any, probabilities: Mapping[Any, float], what: s
     if not isinstance(draws, list | tuple) or not draws:
         message = f"Expected a list of {what}, but got {kind_of(draws)}."
         raise Failure(message, code="value.type", about=[what])
-    counts = Counter(map(label, plain(draws)))
+    counts = _tally(draws)
     chances = {label(plain(outcome)): p for outcome, p in probabilities.items() if p > 0}
     form = "({})" if any(isinstance(outcome, tuple) for outcome in probabilities) else "{}"
     if impossible := sorted(counts.keys() - chances.keys()):
@@ -34,6 +34,18 @@ def require_distribution(draws: Any, probabilities: Mapping[Any, float], what: s
                 code="chance.frequency" if counts[outcome] else "chance.never",
                 about=[what, outcome],
             )
+
+
+def _tally(draws: Sequence[Any]) -> Counter[str]:
+    """By label. Draws are many and outcomes few, so each outcome is labelled once."""
+    try:
+        outcomes = Counter(draws).items()
+    except TypeError:  # Such as lists.
+        return Counter(map(label, plain(draws)))
+    counts: Counter[str] = Counter()
+    for outcome, count in outcomes:
+        counts[label(plain(outcome))] += count
+    return counts
 
 
 def _tail_bound(count: int, trials: int, chance: float) -> float:

@@ -31,6 +31,13 @@ HIDDEN = {
     "total": 'judge.variable("total", 9)',
 }
 HANGS = "def centre(x):\n    while True: pass"
+# It needs more than a tenth of the limit, and passes in part only with the student's own `centre`.
+SLOW = """
+def spread(x):
+    import time
+    time.sleep(0.7)
+    for _ in "x": return 2 if centre.__code__.co_names == () else 0
+"""
 RAISES = "def centre(x):\n    return x[99]"
 PRYING = """
 def spread(x):
@@ -45,6 +52,7 @@ STUDENTS = {
     "blank": ({"centre": None}, {"centre": 0}),
     "raises": ({"centre": RAISES}, {"centre": 0}),
     "hangs": ({"centre": HANGS}, {"centre": 0}),
+    "hangs_then_slow": ({"centre": HANGS, "spread": SLOW}, {"centre": 0, "spread": 1}),
     "syntax": ({"centred": "centred = ("}, {"centred": 0}),
     "shape": ({"centre": "def centre(x):\n    return np.zeros((2, 2))"}, {"centre": 0}),
     "spoils_data": ({"centred": "DATA *= 0\nsign *= 0\ncentred = DATA"}, {"centred": 0}),

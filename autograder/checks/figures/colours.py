@@ -25,4 +25,6 @@ def families(colours: np.ndarray) -> np.ndarray:
 
 def in_family(colours: np.ndarray, name: str) -> np.ndarray:
     """Which RGB rows pass for the named colour."""
+    if len(colours) > 1 and np.all(colours == colours[0]):
+        return np.repeat(in_family(colours[:1], name), len(colours))
     return np.isin(families(colours), [name, *families(np.array([to_rgb(name)]))])

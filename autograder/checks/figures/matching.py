@@ -76,7 +76,8 @@ def _flaw(attempt: _Attempt, others: Found, names: list[str], asked: Demands) ->
     """What is wrong with panels that show all the contents."""
     contents = list(attempt.found)
     places = by_place(attempt.panels)
-    if asked.same_axes and all(_attempt(place, contents, asked).misses for place in places):
+    may_be_apart = asked.same_axes and len(list(places)) > 1
+    if may_be_apart and all(_attempt(place, contents, asked).misses for place in places):
         message = "Everything is there, but it should be on one pair of axes."
         return Failure(message, code="figure.apart")
     if asked.only and _has_further_images(attempt):

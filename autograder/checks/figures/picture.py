@@ -19,7 +19,8 @@ def picture(kind: str, data: np.ndarray) -> str:
 def _render(kind: str, shape: tuple[int, ...], raw: bytes) -> str:
     data = np.frombuffer(raw).reshape(shape)
     start = capture.mark()
-    figure = Figure(figsize=(3.6, 2.6), layout="tight")
+    figure = Figure(figsize=(3.6, 2.6))
+    figure.subplots_adjust(0.19, 0.11, 0.95, 0.89)  # A tight layout would draw it twice.
     ax = figure.add_subplot(title="Expected")
     match kind:
         case "line":

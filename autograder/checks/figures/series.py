@@ -222,10 +222,11 @@ class Points(_Located):
         groups = [group for each in drawn for group in each.by_colour()]
         markers = joined(groups)
         readings = self.readings(markers, self.ticks(panel), panel)
-        xy = max(readings, key=lambda xy: self.found_in(xy).sum())
-        found = self.found_in(xy)
+        located = ((xy, locate(self.xy, self.within, xy)) for xy in readings)
+        xy, on_top = max(located, key=lambda pair: np.sum(pair[1] >= 0))
+        found = on_top >= 0
         if found.all():
-            yield self._dressed(groups, xy, panel)
+            yield self._dressed(groups, xy, on_top, panel)
         elif any(each.thinned and self.includes(each.xy) for each in drawn):
             yield self.dressed(markers, panel, "points")
         elif self.found_in(xy[:, ::-1]).all():
@@ -236,18 +237,18 @@ class Points(_Located):
             likeness = Likeness.SLIP if found.mean() >= 0.3 else Likeness.SIMILAR
             yield Sighting(likeness, "figure.data.values", f"Of {self}, the figure has {missing}.")
 
-    def _dressed(self, groups: list[Series], xy: np.ndarray, panel: Panel) -> Sighting:
+    def _dressed(self, groups: list[Series], xy: np.ndarray, on_top: np.ndarray, panel: Panel) -> Sighting:
         owner = np.repeat(np.arange(len(groups)), [len(each.xy) for each in groups])
         markers = joined(groups)
         coloured = self.has_colour(markers)
         right = coloured & np.array([self.has_label(each, panel) for each in groups])[owner]
-        on_top = locate(self.xy, self.within, xy)
         # Classes may share a point, so some of the right markers may lie under wrong ones.
-        if self.found_in(xy[right]).all() and right[on_top].mean() > 0.25:
-            most = groups[np.bincount(owner[on_top[right[on_top]]]).argmax()]
+        seen = right[on_top]
+        if seen.all() or (seen.mean() > 0.25 and self.found_in(xy[right]).all()):
+            most = groups[np.bincount(owner[on_top[seen]]).argmax()]
             flaw = self.misstyled(most) or self._unsorted(markers.colours[on_top])
             return flaw or Sighting(Likeness.RIGHT, series=most)
-        wrong = on_top[~right[on_top]]
+        wrong = on_top[~seen]
         if len(off := wrong[~coloured[wrong]]):
             verdict = self.miscoloured(markers.colours[off], "points")
             if len(markers.xy) > 10 * len(self.xy):  # It only lies among other data.

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Generic, Protocol, TypeVar
 
 from autograder.model import Json
-from autograder.sandbox.host.supervisor import Budget, Interrupted, Killed, Stopped
+from autograder.sandbox.host.supervisor import Budget, Interrupted, Killed, Overtime, Stopped
 from autograder.sandbox.scratch import Bookmark
 from autograder.sandbox.step import Step
 
@@ -34,7 +34,7 @@ class Replay(Generic[Process]):
         self._start, self.budget = start, budget or Budget()
         self._process: Process | None = None
         self._history: list[Step] = []
-        self.stops = 0
+        self.stops = self.overtimes = 0
         self.killed = False
 
     @property
@@ -73,6 +73,7 @@ class Replay(Generic[Process]):
             yield
         except Stopped as stop:
             self.stops += 1
+            self.overtimes += isinstance(stop, Overtime)
             self.killed |= isinstance(stop, Killed)
             if not isinstance(stop, Interrupted):
                 self.close()

@@ -8,7 +8,7 @@ from autograder.model import Files, Json
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.process import Opened, SandboxProcess
 from autograder.sandbox.host.replay import Replay
-from autograder.sandbox.host.supervisor import Budget, Stopped, cpu_time
+from autograder.sandbox.host.supervisor import Budget, Stopped, TimeLimit, cpu_time
 
 
 class Workspace(Replay[SandboxProcess]):
@@ -34,10 +34,14 @@ class Workspace(Replay[SandboxProcess]):
         return self._scratch.gather(self._files)
 
     @contextmanager
-    def questioning(self) -> Iterator[Callable[[Json], Json]]:
-        """Gives a way to send requests, which together are held to the limits of one cell."""
+    def questioning(self, share: float = 1) -> Iterator[Callable[[Json], Json]]:
+        """Gives a way to send requests, which together are held to the limits of one cell.
+
+        They have `share` of its time.
+        """
         process = self._alive()
         supervisor = process.supervisor()
+        supervisor.time_limit = TimeLimit(share * supervisor.limits.cpu_seconds)
         stops: list[Stopped] = []
 
         def ask(request: Json) -> Json:
