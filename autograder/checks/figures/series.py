@@ -237,7 +237,9 @@ class Points(_Located):
             likeness = Likeness.SLIP if found.mean() >= 0.3 else Likeness.SIMILAR
             yield Sighting(likeness, "figure.data.values", f"Of {self}, the figure has {missing}.")
 
-    def _dressed(self, groups: list[Series], xy: np.ndarray, on_top: np.ndarray, panel: Panel) -> Sighting:
+    def _dressed(
+        self, groups: list[Series], xy: np.ndarray, on_top: np.ndarray, panel: Panel
+    ) -> Sighting:
         owner = np.repeat(np.arange(len(groups)), [len(each.xy) for each in groups])
         markers = joined(groups)
         coloured = self.has_colour(markers)
