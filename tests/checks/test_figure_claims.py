@@ -62,6 +62,7 @@ VIEWS = {
     "mirrored": (lambda: plt.xlim(2, 0), "x axis runs backwards"),
     "white": (lambda: plt.gca().lines[0].set(color="white"), "cannot be seen"),
     "on black": (lambda: (plt.gca().set(fc="k"), plt.gca().lines[0].set(color="w")), ""),
+    "no background": (lambda: (plt.gca().set(fc="none"), plt.gca().lines[0].set(color="k")), ""),
     "transparent": (lambda: plt.gca().lines[0].set(alpha=0.01), "cannot be seen"),
     "named ticks": (lambda: plt.xticks([0, 2], ["start", "end"]), ""),
     "degrees": (lambda: plt.xticks([0, np.pi / 2], ["0", "90"]), ""),

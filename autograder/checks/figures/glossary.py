@@ -12,8 +12,8 @@ _QUANTITIES = (
     "class label category group digit figure species diagnosis type integer",
     "sex gender category group",
     "share proportion fraction % rate ratio probability likelihood frequency density distribution"
-    " weight population people accuracy precision recall",
-    "count total frequency population people inhabitant resident occurrence occupancy",
+    " weight accuracy precision recall count total population people inhabitant resident"
+    " occurrence occupancy",  # Shares are loosely called counts. `unit` tells them apart.
     "component eigenvector eigenface dimension rank pc direction feature count",
     "error loss cost residual mse rmse sse norm distance deviation difference variance",
     "position displacement distance length height width depth radius area amplitude location"

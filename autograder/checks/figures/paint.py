@@ -60,5 +60,12 @@ def is_faint(artist: Any, points: int) -> bool:
     else:
         paints = [to_rgba_array(artist.get_facecolor()), to_rgba_array(artist.get_edgecolor())]
     rgba = np.vstack([np.zeros((1, 4)), *paints])
-    contrast = rgba[:, 3] * abs(rgba[:, :3] - to_rgb(artist.axes.get_facecolor())).max(axis=1)
+    contrast = rgba[:, 3] * abs(rgba[:, :3] - _background(artist.axes)).max(axis=1)
     return bool(contrast.max() < (0.03 if points < 1000 else 0.003))
+
+
+def _background(ax: Any) -> tuple[float, float, float]:
+    layers = [ax.patch] if ax.axison and ax.get_frame_on() else []
+    layers += [ax.figure.patch, ax.figure.figure.patch]
+    colours = (each.get_facecolor() for each in layers if each.get_visible())
+    return to_rgb(next((each for each in colours if each[3] > 0.5), "white"))

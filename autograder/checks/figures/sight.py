@@ -9,7 +9,8 @@ from autograder.checks.figures.drawn import BARS, Panel, Series
 
 def obstacle(content: Content, series: Series, panel: Panel, any_way_up: bool) -> Sighting | None:
     """What stands between a reader and the content, which the series rightly holds."""
-    if series.faint and not (panel.rasters or panel.areas):
+    has_bars_behind = series.kind not in BARS and any(each.kind in BARS for each in panel.series)
+    if series.faint and not (panel.rasters or panel.areas or has_bars_behind):
         return _hidden(f"The data are right, but {content} cannot be seen.", "faint")
     if _share_in_view(series.xy, panel) < 1 and _share_in_view(content.extent(series), panel) < 0.5:
         return _hidden(f"The limits of the axes cut off most of {content}.", "limits")
