@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.checks import explaining, rules, slips
 from autograder.checks.compare import difference
-from autograder.checks.figures import capture
+from autograder.checks.figures import capture, fingerprints
 from autograder.checks.figures.contents import Bars as Bars
 from autograder.checks.figures.contents import Curve as Curve
 from autograder.checks.figures.contents import Image as Image
@@ -30,6 +30,7 @@ from autograder.wire.values import classes_of, plain
 
 capture.watch()
 explaining.watch()
+fingerprints.stamp_displays()
 
 
 def equal(actual: Any, expected: Any, **options: Any) -> None:

@@ -10,6 +10,9 @@ Json = dict[str, Any]
 Files = dict[str, bytes]  # Contents by relative POSIX path.
 Wordings = dict[str, list[str]]  # By the digest of each text ever released, the cells that had it.
 
+FINGERPRINT = "autograder_figure"  # In the metadata of a figure that a student's kernel showed.
+SAME_FIGURE = "A figure with the same data and labels as the submitted one."
+
 
 @dataclass(frozen=True)
 class Limits:

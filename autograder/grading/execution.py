@@ -114,7 +114,8 @@ class Execution:
 
     def _code(self, statement: Statement) -> None:
         cell = statement.cell
-        report = self._execute(Step(statement.source, cell.own, statement.flush))
+        step = Step(statement.source, cell.own, statement.flush, saved_figures=cell.saved_figures)
+        report = self._execute(step)
         self._keep(cell, list(map(self.transcript.vigilance.censored_output, report.outputs)))
         if self.hidden:
             self.hidden.ran.append((statement.source, cell.own))

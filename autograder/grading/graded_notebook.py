@@ -49,7 +49,7 @@ def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool)
     if slot and slot.role == "test":
         if master.judged:
             saved["source"], outputs = slot.visible, list(_verdict(marks[slot.grade_id]))
-    elif has_markers or not cell.runs:
+    elif has_markers or not cell.runs or cell.saved_figures:
         outputs = outputs + _as_submitted(cell)
     return saved | {"outputs": outputs, "execution_count": None}
 

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from autograder.assignment import Assignment
-from autograder.grading import marking
+from autograder.grading import marking, saved_figures
 from autograder.grading.bench import Bench
 from autograder.grading.haste import Haste
 from autograder.grading.mending import kept_rest
@@ -55,6 +55,7 @@ def grade_version(
     work, budget = found.work, copy(bench.budget)
     if not assignment.execute:
         return Version(found, work, _not_run(master, work, found.reasons), files)
+    saved_figures.offer(master, work)
     rest = kept_rest(master, work, None if gather else earlier)
     statements = work.statements[: -rest.statements or None]
     haste = Haste.before_a_second_chance(assignment, master) if may_hurry else Haste()

@@ -33,7 +33,7 @@ def work_digests(master: Master, found: Found, files: Files) -> dict[str, str]:
     # With nothing in its place, a mark can only be for something elsewhere.
     everything = digest([list(contents.values()), others])
     digests = {}
-    for slot, judged in _judged(master, found.work).items():
+    for slot, judged in judged_cells(master, found.work).items():
         whole = digest([contents[cell] for cell in judged]) if judged else everything
         digests[slot.grade_id] = whole[:16]
     return digests
@@ -45,7 +45,7 @@ def run_digests(master: Master, found: Found, files: Files) -> dict[str, tuple[s
         return {}
     cells, digests = found.work.cells, {}
     modules = {name: data for name, data in files.items() if name.endswith(".py")}
-    for slot, judged in _judged(master, found.work).items():
+    for slot, judged in judged_cells(master, found.work).items():
         if slot.role != "test" and (code := [cell for cell in judged if cell.kind == "code"]):
             above = cells[: cells.index(code[-1])]
             before = [squeezed(cell.text) for cell in above if cell.own and cell.kind == "code"]
@@ -56,7 +56,7 @@ def run_digests(master: Master, found: Found, files: Files) -> dict[str, tuple[s
     return digests
 
 
-def _judged(master: Master, work: Work) -> dict[Slot, list[Cell]]:
+def judged_cells(master: Master, work: Work) -> dict[Slot, list[Cell]]:
     nearby = own_cells_near(work)
     return {
         slot: _up_to_next_task(slot, work.cells)

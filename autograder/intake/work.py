@@ -20,6 +20,7 @@ class Cell:
     aside: bool = False  # It answers no question, or one that is no longer asked.
     guessed: bool = False  # A script's comments, which may not be about this question.
     submitted_outputs: list[Any] = field(default_factory=list)
+    saved_figures: list[str] = field(default_factory=list)  # See `grading/saved_figures.py`.
     attachments: Json = field(default_factory=dict)
     outputs: list[Json] = field(default_factory=list)
 

@@ -19,6 +19,7 @@ class Step:
     own: bool = True  # Whether it is the student's.
     flush: bool = True  # Whether open figures are shown and closed after it.
     stop_at: int | None = None  # The number of the first statement to leave out.
+    saved_figures: Sequence[str] = ()  # Fingerprints of those that need not be drawn.
     is_test: bool = False
     public: str | None = None  # All that the history may keep of a test with hidden parts.
     tools: Sequence[str] = ()  # Names to describe afterwards. See `guest/tricks.py`.

@@ -136,6 +136,7 @@ class _Server:
 
     def _run(self, step: Step) -> Json:
         witness.is_test = step.is_test
+        self.runner.shell.display_formatter.saved_figures = step.saved_figures
         if step.is_test:  # It may report a failure there.
             sys.stderr = self.stderr
         pliant: set[str] = set()

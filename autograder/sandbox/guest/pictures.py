@@ -1,12 +1,31 @@
 """Inline figures as JupyterLab shows them, for less work. Figures are most of a typical run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from IPython.core import pylabtools
+from IPython.core.formatters import DisplayFormatter
+
+from autograder.model import SAME_FIGURE
 
 _print_figure = pylabtools.print_figure
+
+
+class Formatter(DisplayFormatter):
+    saved_figures: Sequence[str] = ()  # The running cell's.
+
+    def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
+        if self.saved_figures and "image/png" in self.active_types and self._is_saved(obj):
+            return {"text/plain": SAME_FIGURE}, {}
+        return super().format(obj, include, exclude)
+
+    def _is_saved(self, shown: object) -> bool:
+        from matplotlib.figure import Figure
+
+        from autograder.checks.figures.fingerprints import fingerprint
+
+        return isinstance(shown, Figure) and fingerprint(shown) in self.saved_figures
 
 
 def install() -> None:

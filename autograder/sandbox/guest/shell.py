@@ -13,6 +13,7 @@ from traitlets.config import Config
 from autograder.model import Json
 from autograder.sandbox.guest import manners
 from autograder.sandbox.guest.outputs import Outputs, drain
+from autograder.sandbox.guest.pictures import Formatter
 from autograder.sandbox.guest.witness import witness
 
 CELL_FILE = "<ipython-input-"
@@ -55,6 +56,10 @@ class Shell(InteractiveShell):
         manners.adopt(shell)
         sys.argv = ["submission.py"]
         return shell
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = Formatter(parent=self)
+        self.configurables.append(self.display_formatter)
 
     def init_virtualenv(self) -> None:
         """The environment is the grader's own."""
