@@ -5,8 +5,7 @@ import builtins
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
@@ -95,20 +94,29 @@ def is_check(statement: ast.stmt) -> bool:
     return not isinstance(statement, Definition) and "check" in used_by(statement)
 
 
-@dataclass(frozen=True)
 class Names:
-    defines: frozenset[str]
-    needs: frozenset[str]  # Read before this code defines them; builtins are left out.
+    """Each is worked out when asked for, since most callers want only the cheaper."""
+
+    def __init__(self, source: str) -> None:
+        self._steps = list(_steps(statements(source)))
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        return frozenset(name for step in self._steps for name in defined_by(step))
+
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """Read before this code defines them. Builtins are left out."""
+        defined, needed = set(vars(builtins)), set[str]()
+        for step in self._steps:
+            needed |= used_by(step) - defined
+            defined |= defined_by(step)
+        return frozenset(needed)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def names_in(source: str) -> Names:
-    defines: set[str] = set()
-    needs: set[str] = set()
-    for step in _steps(statements(source)):
-        needs |= used_by(step) - defines
-        defines |= defined_by(step)
-    return Names(frozenset(defines), frozenset(needs - vars(builtins).keys()))
+    return Names(source)
 
 
 def _steps(nodes: Sequence[ast.AST]) -> Iterator[ast.AST]:

@@ -12,7 +12,7 @@ from autograder.files import write_files
 from autograder.notebooks import read_notebook
 from autograder.sandbox.guest.runner import CellRunner
 from autograder.sandbox.guest.shell import Shell, outputs
-from autograder.sandbox.host.launcher import SINGLE_THREADED
+from autograder.sandbox.host.launcher import TUNING
 from autograder.sandbox.step import Step
 from benchmarks.classroom import REPOSITORY, Classroom
 from benchmarks.tables import CORES, Unmeasured
@@ -29,7 +29,7 @@ def floor(room: Classroom, assignment: Assignment) -> float:
     done = subprocess.run(
         [sys.executable, "-m", __name__, *notebooks[:200]],
         cwd=folder,
-        env=os.environ | SINGLE_THREADED | inline | {"PYTHONPATH": str(REPOSITORY)},
+        env=os.environ | TUNING | inline | {"PYTHONPATH": str(REPOSITORY)},
         capture_output=True,
         text=True,
     )

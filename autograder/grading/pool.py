@@ -15,7 +15,7 @@ from autograder.assignment import Assignment
 from autograder.baseline import Baseline
 from autograder.errors import UserError
 from autograder.model import Result, Submission
-from autograder.sandbox.host.launcher import SINGLE_THREADED
+from autograder.sandbox.host.launcher import TUNING
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -44,7 +44,7 @@ class _Worker:
                 [sys.executable, "-P", "-m", "autograder.grading.worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | SINGLE_THREADED | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"},
+                env=os.environ | TUNING | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"},
                 start_new_session=True,  # Ctrl-C reaches it as the end of its input.
                 pipesize=2**18,
             )

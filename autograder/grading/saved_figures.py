@@ -13,7 +13,7 @@ _MOST = 100  # In one cell.
 
 def offer(master: Master, work: Work) -> None:
     """A fingerprint can be forged, so code that a marker marks is always drawn."""
-    if not master.uses_checks:
+    if not master.judged:  # A plain test may read what drawing settles.
         return
     judged = judged_cells(master, work)
     marked = {cell for slot, cells in judged.items() if slot.role != "test" for cell in cells}

@@ -45,7 +45,7 @@ class CellRunner:
         with self.shell.builtin_trap:
             exec(source, names)
             self.shell.display_formatter.format(names.get("shown"))
-            self.shell.events.trigger("post_execute")
+            self._finish_cell()
 
     def run(self, step: Step, on_statement: Callable[[int], object]) -> BaseException | None:
         """Run a cell up to its first error. As in a kernel, an event loop is running meanwhile."""
@@ -54,10 +54,16 @@ class CellRunner:
             task = self._loop.create_task(self._attempt(step, on_statement), context=self.context)
             failure = self._loop.run_until_complete(task)
             if step.flush:
-                self.context.run(self.shell.events.trigger, "post_execute")
+                self.context.run(self._finish_cell)
         if step.public is not None:
             linecache.cache.pop(self._file, None)
         return failure
+
+    def _finish_cell(self) -> None:
+        """Figures are shown and closed first, or pyplot would draw each once more, for no one."""
+        hooks = self.shell.events.callbacks["post_execute"]
+        hooks.sort(key=lambda hook: getattr(hook, "__name__", "") != "flush_figures")
+        self.shell.events.trigger("post_execute")
 
     async def _attempt(
         self, step: Step, on_statement: Callable[[int], object]

@@ -27,7 +27,8 @@ if "matplotlib.pyplot" in sys.modules:
 shown = frame.describe()
 """,
     "sklearn": """
-import sys, sklearn.utils
+import numpy, sys, sklearn.utils
+sklearn.utils.check_X_y(numpy.ones((2, 1)), numpy.ones(2))
 if "pandas" in sys.modules:
     sklearn.utils.check_array(sys.modules["pandas"].DataFrame({"a": [1.0]}))
 """,

@@ -19,8 +19,11 @@ from autograder.sandbox.levels import CAP_VARIABLE
 from autograder.sandbox.scratch import Scratch
 from autograder.wire import messages
 
-# Libraries that start threads do not survive a fork, and each core has a student of its own.
-SINGLE_THREADED = {
+TUNING = {
+    # Otherwise glibc hands each large array back to the system, and faults in the next afresh.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+    # Libraries that start threads do not survive a fork, and each core has a student of its own.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -145,7 +148,7 @@ def _environment(scratch: Scratch, kernel: Kernel) -> dict[str, str]:
         "PATH": f"{Path(kernel.python).parent}:/usr/local/bin:/usr/bin:/bin",
         "PYTHONUSERBASE": site.getuserbase(),
         **({} if kernel.command else dict(kernel.variables)),  # A foreign kernel gets its own.
-        **SINGLE_THREADED,
+        **TUNING,
         "HOME": str(scratch.root),
         "TMPDIR": str(scratch.tmp),
         "IPYTHONDIR": str(scratch.root / ".ipython"),

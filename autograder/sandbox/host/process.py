@@ -92,7 +92,8 @@ class SandboxProcess:
                 n for n in assignment.files.keys() - assignment.editable if n.endswith(".py")
             ],
             "shadowed": _shadowed(assignment, files),
-            "draw": assignment.draw,
+            # A plain test may read what drawing settles, such as the colours of points.
+            "draw": assignment.draw or not all(master.judged for master in assignment.masters),
             "checks": self.launcher.checks,
             "memory_bytes": self.launcher.status["reserved"] + self.limits.memory_mb * 2**20,
             "file_bytes": self.limits.disk_mb * 2**20,
