@@ -15,7 +15,7 @@ pytestmark = pytest.mark.xdist_group("saved_figures")
 
 SETUP = "import matplotlib.pyplot as plt\nimport numpy as np\nfrom autograder import check"
 PLOT = "plt.plot([1, 2, 3], np.array([1, 4, 9]) * 0.1)\nplt.xlabel('side');"
-HIDDEN = "from autograder import judge\njudge.figure(judge.Curve([1, 2, 3], [0.1, 0.4, 0.9]))"
+HIDDEN = "from autograder import judge\njudge.figure(judge.Line([1, 2, 3], [0.1, 0.4, 0.9]))"
 CELLS = [
     cell("code", SETUP, "setup"),
     answer("plot", PLOT),

@@ -28,14 +28,21 @@ def fingerprint(figure: Figure) -> str:
     with suppress(Exception):  # Students can put anything in a figure.
         description = describe(figure)
         if not any(panel["unknown"] for panel in description["panels"]):
-            shown = [description, figure.get_size_inches(), *map(_frame, figure.axes)]
+            panels = [panel | {"view": None} for panel in description["panels"]]
+            shown = [
+                panels,
+                description["legend"],
+                figure.get_size_inches(),
+                *map(_frame, figure.axes),
+            ]
             return checksum(json.dumps(shown, default=_rounded).encode())[:20]
     return ""
 
 
 def _frame(ax: Any) -> list[object]:
-    """What a description leaves out: the view, arrows, and a colour bar's label."""
-    view = np.array([ax.get_xlim(), ax.get_ylim()])
+    """Its limits, unless drawing moves them. The rest tells of arrows and colour bars."""
+    may_move = ax.get_adjustable() == "datalim" and ax.get_aspect() != "auto"
+    view = None if may_move else np.array([ax.get_xlim(), ax.get_ylim()])
     return [view, str(ax.get_aspect()), len(ax.get_children()), ax.get_xlabel(), ax.get_ylabel()]
 
 

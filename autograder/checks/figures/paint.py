@@ -8,6 +8,8 @@ from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.lines import Line2D
 
+from autograder.files import checksum
+
 _TRAITS = ["linestyle", "linewidth", "alpha", "hatch", "edgecolor", "sizes", "marker", "markersize"]
 _TRAITS += ["markerfacecolor", "markeredgecolor", "facecolor", "fillstyle", "drawstyle"]
 
@@ -42,7 +44,7 @@ def look_of(artist: Any) -> str:
         traits += [path.vertices for path in artist.get_paths()[:1]]
     traits.append(getattr(artist, "_unscaled_dash_pattern", ""))  # Nothing public gives dashes.
     plain = (each[:12].tobytes() if isinstance(each, np.ndarray) else each for each in traits)
-    return str(hash(repr(list(plain))))
+    return checksum(repr(list(plain)).encode())[:16]
 
 
 def is_faint(artist: Any, points: int) -> bool:
