@@ -16,6 +16,7 @@ from benchmarks.workloads import WORKLOADS
 PARTS = {
     "plain": grading.plain,
     "course": grading.course,
+    "regrade": grading.regrade,
     "scale": commands.scale,
     "commands": commands.commands,
     "marking": marking.marking,

@@ -59,6 +59,37 @@ def _plain_row(plan: Plan, workload: Workload, students: int, subset: int) -> No
     )
 
 
+def regrade(plan: Plan) -> None:
+    students, _ = plan.sizes()
+    table(
+        f"Regrading and disk use, {students} students",
+        """One statement is added to a hidden test of a class that is graded. A student's run then
+        ends with that test, or with the last one that they failed. Disk use is that of
+        `autograded/`, where a file with several links counts once.""",
+        *("Course", "First run", "First test mended", "Last test mended", "Nothing changed"),
+        *("Disk", "The course's data"),
+    )
+    for name in plan.chosen(WORKLOADS):
+        with attempt(name):
+            _regrade_row(plan, WORKLOADS[name], students)
+
+
+def _regrade_row(plan: Plan, workload: Workload, students: int) -> None:
+    room = workload.released(plan.scratch)
+    assignment = room.assignment(NAME)
+    room.hand_in(assignment, workload.mistakes, range(students))
+    durations, source = [room.run("autograder", "grade")], room.root / "source" / NAME
+    for question in (workload.questions[0], workload.questions[-1]):
+        text, test = (source / f"{NAME}.ipynb").read_text(), question.hidden
+        (source / f"{NAME}.ipynb").write_text(text.replace(test, f"{test}; assert True"))
+        durations.append(room.run("autograder", "grade"))
+    durations.append(room.run("autograder", "grade"))
+    files = (path.stat() for path in (room.root / "autograded").rglob("*"))
+    sizes = {status.st_ino: status.st_blocks * 512 for status in files}.values()
+    disk = (f"{sum(each) / 10**6:.1f} MB" for each in (sizes, map(len, assignment.files.values())))
+    row(workload.title, *map(seconds, durations), *disk)
+
+
 def course(plan: Plan) -> None:
     students, subset = plan.sizes(200, 3)
     table(
@@ -67,8 +98,8 @@ def course(plan: Plan) -> None:
         Submissions are the model answers, half of them with known mistakes; the data are the
         samples. Stock nbgrader runs the same hidden tests, and no visible ones, in the student's
         kernel, for {subset} students, and each further one adds its median time per student. It
-        cannot give the judge's partial credit, so the last column compares which tests earn full
-        marks. {_FLOOR}""",
+        gives neither partial credit nor a second chance, so the last column compares which tests
+        earn full marks in a further run of ours without one. {_FLOOR}""",
         *("Assignment", "Students", "Ours", "Stock", "Speed-up", "Floor", "Ours / floor"),
         "Same verdict",
     )
@@ -96,9 +127,11 @@ def _course_row(released: Classroom, name: str, students: int, subset: int) -> t
         raise Unmeasured(f"A sample answer to {name} ran into the time limit.")
     stock = _autograde(other, name, students)
     least = floor(room, assignment)
+    strict = released.copy("c.Autograder.second_chance = False")
+    strict.hand_in(assignment, mistakes, range(subset)).run("autograder", "grade", name)
     row(
         *(name, students, seconds(ours), seconds(stock), times(stock / ours)),
-        *(seconds(least), times(ours / least), _agreement(room.scores(), other.scores())),
+        *(seconds(least), times(ours / least), _agreement(strict.scores(), other.scores())),
     )
     return stock / ours, ours / least
 

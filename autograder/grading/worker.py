@@ -25,6 +25,7 @@ def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any], grader: Any) -> Non
 
 
 def main() -> None:
+    gc.disable()  # Until the first assignment is loaded: imports make little garbage.
     from autograder.grading.grader import Grader
 
     results = os.fdopen(os.dup(1), "wb")
@@ -39,6 +40,7 @@ def main() -> None:
                 gc.unfreeze()
                 grader.load(order)
                 gc.freeze()  # Collections need not walk the libraries again for each student.
+                gc.enable()
             else:
                 pickle.dump(_outcome(grader, order), results)
                 results.flush()

@@ -3,6 +3,7 @@
 It is given the grader's own copy, and is lent the few small libraries that it may lack.
 """
 
+import gc
 import json
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
@@ -18,6 +19,7 @@ class _Lender:
 
 
 if __name__ == "__main__":
+    gc.disable()  # Until it is warm: imports make many objects and little garbage.
     descriptor, folder, lent = sys.argv[1:]
     ours = _Lender({"autograder": str(Path(__file__).parents[3])})
     sys.meta_path[:] = [ours, *sys.meta_path, _Lender(json.loads(lent))]

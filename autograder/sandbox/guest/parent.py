@@ -69,6 +69,7 @@ class Parent:
         warmup.warm(order["modules"], order["checks"], self.runner)
         confinement.prepare()
         gc.freeze()  # The collector would otherwise touch, and so copy, every inherited page.
+        gc.enable()
         memory = psutil.Process().memory_info()
         reserved = getattr(memory, "data", 0)
         return {"obstacle": confinement.obstacle(), "reserved": reserved, "resident": memory.rss}
