@@ -49,6 +49,14 @@ def test_an_exact_line_has_no_other_points_and_joins_them_in_order(x, y, message
         judge(Line(DIGITS, LAW, exact=True))
 
 
+@pytest.mark.parametrize(("end", "message"), [(5, ""), (4, "cut off part")])
+def test_all_of_a_line_may_have_to_be_in_view(end, message):
+    plt.plot(DIGITS, LAW)
+    plt.xlim(1, end)
+    with verdict(message):
+        judge(Line(DIGITS, LAW, in_view=True))
+
+
 @pytest.mark.parametrize(
     ("sick", "well", "message"),
     [

@@ -44,6 +44,7 @@ class Content(ABC):
 
     has_direction: ClassVar[bool] = True  # On an inverted axis, a rise would read as a fall.
     means: str = ""
+    in_view: bool = False  # The limits of the axes may hide none of it.
     rtol: float = 1e-4
     atol: float = 1e-8
 

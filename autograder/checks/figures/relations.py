@@ -109,6 +109,10 @@ def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:
 def _captioned(content: Content, found: Found, part: Literal["heading", "value_label"]) -> Labelled:
     """Its panels, whose titles and axis labels may name anything that they show."""
     texts = {panel.place: getattr(panel, part) for panel, _ in found[content]}
+    for panel, _ in found[content]:
+        in_a_row = panel.rasters and panel.grid[0] == 1 < panel.grid[1]
+        if in_a_row and part == "heading" and not panel.heading:  # The caption may stand below.
+            texts[panel.place] = panel.xlabel
     beside = [each for each in found if any(panel.place in texts for panel, _ in found[each])]
     means = " ".join(each.means for each in (content, *beside))
     return Labelled(means, "\n".join(dict.fromkeys(texts.values())))

@@ -12,8 +12,12 @@ def obstacle(content: Content, series: Series, panel: Panel, any_way_up: bool) -
     has_bars_behind = series.kind not in BARS and any(each.kind in BARS for each in panel.series)
     if series.faint and not (panel.rasters or panel.areas or has_bars_behind):
         return _hidden(f"The data are right, but {content} cannot be seen.", "faint")
-    if _share_in_view(series.xy, panel) < 1 and _share_in_view(content.extent(series), panel) < 0.5:
-        return _hidden(f"The limits of the axes cut off most of {content}.", "limits")
+    if _share_in_view(series.xy, panel) < 1:
+        share = _share_in_view(content.extent(series), panel)
+        # A log axis has no place for a zero.
+        if share < (1 if content.in_view and panel.yscale == "linear" else 0.5):
+            part = "most" if share < 0.5 else "part"
+            return _hidden(f"The limits of the axes cut off {part} of {content}.", "limits")
     if panel.lying:
         return None
     for axis, (start, end), ticks in zip("xy", panel.view.T, panel.written, strict=True):
