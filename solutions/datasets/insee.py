@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -69,8 +69,9 @@ class Table:
 
         # Latin-1 carries every byte through unchanged, whatever the file's encoding is.
         as_text = {"sep": ";", "dtype": str, "na_filter": False, "encoding": "latin-1"}
-        codes = pd.read_csv(paths[0], usecols=["CODGEO"], **as_text)["CODGEO"].unique()
-        kept = _choose(list(codes), self.graded_communes)
+        kinds = {"CODGEO": str, "NB": float}
+        whole = pd.read_csv(paths[0], sep=";", usecols=list(kinds), dtype=kinds, encoding="latin-1")
+        kept = _choose(whole.groupby("CODGEO")["NB"].sum().to_dict(), self.graded_communes)
         with pd.read_csv(paths[0], chunksize=200_000, **as_text) as chunks:
             rows = pd.concat(chunk[chunk["CODGEO"].isin(kept)] for chunk in chunks)
         altered = rows["CODGEO"].isin(self.altered)
@@ -92,11 +93,12 @@ class Table:
         )
 
 
-def _choose(codes: list[str], count: int) -> list[str]:
-    """The named places, then a seeded draw of the others."""
+def _choose(totals: dict[Any, float], count: int) -> list[str]:
+    """The named places, a few whose first digit changes on rounding, then a seeded draw."""
     # One Corsican code makes pandas read a small file's codes as text, hiding a missing dtype.
-    shuffled = np.random.default_rng(0).permutation([code for code in codes if code.isdigit()])
-    return sorted(shuffled.tolist(), key=lambda code: code not in PLACES)[:count]
+    shuffled = np.random.default_rng(0).permutation(list(filter(str.isdigit, totals))).tolist()
+    on_edge = [c for c in shuffled if str(totals[c])[0] != str(round(totals[c]))[0]][:3]
+    return sorted(shuffled, key=lambda code: (code not in PLACES, code not in on_edge))[:count]
 
 
 def _places(count: int, rng: np.random.Generator) -> "pd.DataFrame":
@@ -106,6 +108,7 @@ def _places(count: int, rng: np.random.Generator) -> "pd.DataFrame":
     free = [f"{code:05}" for code in range(1001, 96_000) if f"{code:05}" not in PLACES]
     codes = rng.choice(free, count - len(PLACES), replace=False)
     sizes = np.ceil(rng.lognormal(6.2, 1.4, codes.size))
+    sizes[::10] = np.ceil(sizes[::10] / 100) * 100  # Round totals, as some real ones are.
     invented = [("COM", f"Sample {c}", size, c) for c, size in zip(codes, sizes, strict=True)]
     named = [(*place, code) for code, place in PLACES.items()]
     places = pd.DataFrame(named + invented, columns=["NIVGEO", "LIBGEO", "size", "CODGEO"])
@@ -125,12 +128,12 @@ def _head_counts(places: "pd.DataFrame", rng: np.random.Generator) -> np.ndarray
 
 
 BANDS = ("00", "03", "06", "11", "18", "25", "40", "55", "65", "80")
-POP1A = Table("POP1A", "AGEPYR10", BANDS, graded_communes=2000)
+POP1A = Table("POP1A", "AGEPYR10", BANDS, graded_communes=500)
 POP1B = Table(
     "POP1B",
     "AGED100",
     tuple(f"{age:03}" for age in AGES),
-    graded_communes=200,
+    graded_communes=50,
     altered=("13201", "75102"),
 )
 
