@@ -10,6 +10,7 @@ import pandas as pd
 from autograder import judge
 from autograder.judge import Mistakes
 from solutions import benford as reference
+from solutions.cases.tables import check_default_index
 
 TOLERANCE = 0.05
 COMPARED_ROWS = 50_000  # All of a grading file. Run All may meet the whole census.
@@ -17,34 +18,42 @@ SEQUENCES = {
     "powers": [2**n for n in range(1000)],
     "progression": [3 * n + 1 for n in range(1000)],
 }
+TITLES = {
+    "powers": ("2", "two", "doubl", "geometric"),
+    "progression": ("3", "three", "arithmetic", "progression", "equal steps"),
+}
 MEANS = {"powers": "powers two 2", "progression": "arithmetic 3"}
 ROUNDING = 1e-6  # How near the edge of a digit a number may be taken for its neighbour.
 
 
 @cache
 def numbers() -> list[float]:
-    """Integers at the edges of a digit, and floats clear of them.
+    """Integers and floats on the edges of a digit, just below them, and clear of them.
 
     There are so many edges that no processor's rounding gets a fragile method past them all.
     """
     edges = [digit * 10**power for power in range(5) for digit in range(1, 10)]
     integers = [0, *edges, 19, 99, -305, 999_999, 3**200, 2**990, 10**300 - 1, -7 * 10**250]
     floats = [0.0, -0.0, 1.0, 10.0, 0.97, 9.96, 199.99999, 9.99999999, -0.052, 4.5e-7, -8.1e-13]
-    return [*integers, *floats, 6.1e21, *_spread(12).tolist()]
+    floats += [0.3, 0.6, -0.7, 0.0003, 0.0006, 0.001, 3e-5, 7e-11, 1e-12, 1e23, 3e25]
+    floats += [0.9999999999999999, -2.9999999999999996, 6.1e21, 2.5e-300, 8.5e300]
+    return [*integers, 1 - 10**40, 4 * 10**17 - 1, *floats, *_spread(8).tolist()]
 
 
 @cache
 def lists() -> list[list[float]]:
     short: list[list[float]] = [[5], [0, 90, 0.0, 12], [2.5, -0.031, 27, 27], [0], [], [3**200, 8]]
-    return [*short, _spread(60).tolist()]
+    edges = [0.3, -0.7, 1000, 199.99999, 10**300 - 1, 3.2e-12]
+    return [*short, edges, [4 * 10**17 - 1, 0.5], [7] * 260, _spread(60).tolist()]
 
 
 @cache
 def columns() -> list[pd.Series]:
     """No edge of a digit, as the task promises, but for 1 and 10, whose logarithms are exact."""
     short = [[5.5], [0.0, 93.0, 0.0, 12.0, 1.0, 10.0], [-2.5, 0.031, 27.0, 27.0, 0.97]]
-    short += [[199.99, 9.999, -0.49], [3.2e-12, 6.1e21, 7.5]]
-    return [*map(pd.Series, short), pd.Series(_spread(200), index=range(500, 700))]
+    short += [[199.99, 9.999, -0.49], [3.2e-12, 6.1e21, 7.5], [0.0, 0.0], [4.5e-40, -8.5e60]]
+    short += [[7.5] * 260]
+    return [*map(pd.Series, short), pd.Series(_spread(200), index=range(900, 500, -2))]
 
 
 def _spread(count: int) -> np.ndarray:
@@ -54,31 +63,48 @@ def _spread(count: int) -> np.ndarray:
 
 @cache
 def tallies() -> list[Any]:
+    """Lists and arrays, with absent digits or with millions. Floats can be divided in place."""
     counts = np.random.default_rng(0).integers(0, 90, (4, 9))
-    return [*counts[:2].tolist(), *counts[2:]]
+    millions = np.round(7e6 * reference.BENFORD).astype(int) + 100 * counts[0]
+    sparse = [[12, 0, 5, 26, 3, 0, 9, 4, 0], [0] * 8 + [1]]
+    return [*sparse, counts[1].tolist(), counts[2], counts[3].astype(float), millions]
 
 
 @cache
 def villages() -> list[pd.DataFrame]:
     """Shuffled rows of both tables, whose totals lie just above or below a whole number.
 
-    In the last table one village is deserted, as a few real ones are.
+    In the last table one village is deserted, as a few real ones are, and in another the counts
+    are all equal.
     """
     rng = np.random.default_rng(0)
-    rows = pd.MultiIndex.from_product([["01004", "2B033", "75102"], [1, 2], [0, 25]])
+    codes = ["01004", "13055", "13201", "2B033", "75056", "75102", "97424"]
+    sizes = np.array([200, 870_321, 40_000, 57, 2_145_906, 899, 1])
+    sizes = sizes + np.array([-1e-3, 1e-3, -0.3, 0.45, -0.45, 0.2, -0.1])
+    rows = pd.MultiIndex.from_product([codes, [1, 2], [0, 25]])
     tables = []
     for age in ("AGEPYR10", "AGED100"):
         table = rows.to_frame(index=False, name=["CODGEO", "SEXE", age])
-        totals = rng.integers(50, 900, (3, 1)) + np.array([[-1e-3], [1e-3], [-0.3]])
-        table["NB"] = (totals * rng.dirichlet(np.ones(4), 3)).ravel()
+        table["NB"] = (sizes[:, None] * rng.dirichlet(np.ones(4), len(codes))).ravel()
+        sizes = sizes[::-1]
         tables.append(table.sample(frac=1, random_state=rng))
     last = tables[-1]
-    return [*tables, last.assign(NB=last["NB"].mask(last["CODGEO"] == "2B033", 0))]
+    counts = last["NB"].mask(last["CODGEO"] == "2B033", 0).mask(last["CODGEO"] == "01004", 2.2)
+    return [*tables, last.assign(NB=counts)]
 
 
 def census(name: str) -> pd.DataFrame:
     """The file that lies beside the notebook, for "pop1a" or "pop1b"."""
-    return _parse(judge.data(f"TD_{name.upper()}_2020.csv").read_bytes())
+    return _parse(_content(name))
+
+
+def _content(name: str) -> bytes:
+    return judge.data(f"TD_{name.upper()}_2020.csv").read_bytes()
+
+
+@cache
+def _totals(content: bytes) -> pd.Series:
+    return reference.commune_totals(_parse(content))
 
 
 @cache
@@ -89,13 +115,15 @@ def _parse(content: bytes) -> pd.DataFrame:
 def check_census(name: str, mistakes: Mistakes) -> None:
     actual, expected = judge.handle(name).head(COMPARED_ROWS), census(name).head(COMPARED_ROWS)
     judge.equal(actual, expected, f"`{name}`", extra_columns=True, mistakes=mistakes)
+    check_default_index(actual, name)
 
 
 def check_plot_digits(mistakes: Mistakes) -> None:
     counts, title = tallies()[0], "Lengths of rivers"
+    shares, law = _by_digit(np.divide(counts, sum(counts))), "benford law theory expected"
     judge.figure(
-        judge.Bars(_by_digit(np.divide(counts, sum(counts))), style="bars", means="observed data"),
-        judge.Line(reference.DIGITS, reference.BENFORD, means="benford law theory expected"),
+        judge.Bars(shares, style="bars", label=True, in_view=True, means="observed data"),
+        judge.Line(reference.DIGITS, reference.BENFORD, label=True, in_view=True, means=law),
         drawn_by=("plot_digits", counts, title),
         new_figure=True,
         unit="share",
@@ -111,11 +139,17 @@ def check_plot_digits(mistakes: Mistakes) -> None:
 
 
 def check_sequence(study: str, mistakes: Mistakes) -> None:
-    counts = {name: judge.once(reference.occurrences, terms) for name, terms in SEQUENCES.items()}
+    counts = _sequence_counts()
     judge.variable(f"{study}_counts", counts[study], mistakes=mistakes)
     _check_verdict(study, mistakes)
     bars = {name: judge.Bars(counts[name], up_to_scale=True, means=MEANS[name]) for name in counts}
-    judge.figure(bars.pop(study), others=list(bars.values()), title=True, mistakes=mistakes)
+    shown = bars.pop(study)
+    judge.figure(shown, others=list(bars.values()), title=TITLES[study], mistakes=mistakes)
+
+
+@cache
+def _sequence_counts() -> dict[str, list[int]]:
+    return {name: reference.occurrences(terms) for name, terms in SEQUENCES.items()}
 
 
 def _by_digit(shares: np.ndarray) -> dict[int, float]:
@@ -138,7 +172,7 @@ def check_cells(study: str, table: str, mistakes: Mistakes) -> None:
 
 def check_totals(study: str, table: str, mistakes: Mistakes = ()) -> None:
     """Totals that were never rounded also miss by a hair, so the slip must be the counter's."""
-    totals = reference.commune_totals(census(table))
+    totals = _totals(_content(table))
 
     def as_counted() -> None:
         judge.holds(_is_right_but_for_rounding(study, totals), "The counts are wrong.")
@@ -154,7 +188,7 @@ def _is_right_but_for_rounding(study: str, values: pd.Series) -> bool:
     """Whether the counts differ from the true ones only by numbers on the edge of a digit."""
     counts = _own_counts(study)
     least, most = judge.once(_bounds, values.to_numpy())
-    return bool(np.all((least <= counts) & (counts <= most))) and sum(counts) == sum(values != 0)
+    return bool(np.all((least <= counts) & (counts <= most))) and sum(counts) == (values != 0).sum()
 
 
 def _bounds(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from autograder import judge
 from autograder.checks.mistakes import Mistake
 from solutions.benford import occurrences
 from solutions.cases.benford import census
 
 
 def _counting(table: str, numbers: Callable[[pd.DataFrame], Any]) -> Callable[[], list[int]]:
-    return lambda: occurrences(numbers(census(table)))
+    return lambda: judge.once(occurrences, np.asarray(numbers(census(table))))
 
 
 FIRSTDIGIT = [
@@ -45,6 +46,12 @@ FIRSTDIGIT = [
         cell="firstdigit",
         edit={"str(n)": "str(float(n))"},
         hint="A float keeps 16 digits, so a long row of nines becomes a power of ten.",
+    ),
+    Mistake(
+        "binary value of a float",
+        cell="firstdigit",
+        edit={"str(n)": '(f"{n:.25e}" if n and isinstance(n, float) else str(n))'},
+        hint="With enough decimals, 0.3 shows as 0.29999… Take a float as Python prints it.",
     ),
 ]
 
@@ -180,7 +187,7 @@ PROGRESSION = [
         "title of the powers",
         cell="progression",
         edit={'"3n + 1"': '"Powers of two"'},
-        code="figure.untrue",
+        code="figure.labels",
         about="title",
         hint="This figure shows another sequence than the last one. Give it its own title.",
     ),
