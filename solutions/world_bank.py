@@ -32,5 +32,5 @@ def code_of(names: pd.DataFrame, country: str) -> str:
 def history(table: pd.DataFrame, code: str, country: str) -> pd.Series:
     """The known values of indicator `code` for `country`, indexed by year as an integer."""
     row = table[(table["Indicator Code"] == code) & (table["Country Code"] == country)]
-    by_year = row.filter(regex=r"^\d{4}$").melt(var_name="year").set_index("year")["value"]
+    by_year = row.loc[:, table.columns.str.isdigit()].squeeze(axis="index")
     return by_year.rename(index=int).dropna()

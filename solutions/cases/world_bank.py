@@ -13,11 +13,12 @@ import pandas as pd
 from autograder import judge
 from autograder.judge import Mistakes
 from solutions import world_bank as reference
+from solutions.cases.tables import check_default_index
 from solutions.datasets.worldbank import PREAMBLE
 
 CODES = {"unemployment_code": "SL.UEM.TOTL.ZS", "master_code": "SE.TER.CUAT.MS.ZS"}
 COUNTRIES = {"FRA": "fra french", "DEU": "deu germany", "ESP": "esp spain", "USA": "usa united"}
-OTHER_COUNTRIES = ["JPN", "BRA", "NER"]
+OTHER_COUNTRIES = ["JPN", "BRA", "NER", "ZWE", "CHE"]  # More than the task names, and unsorted.
 MEANS = {
     "unemployment_code": "unemployment jobless rate",
     "master_code": "master degrees attainment rate",
@@ -32,6 +33,12 @@ def tables() -> dict[str, pd.DataFrame]:
         "country_info": _table("Metadata_Country_API"),
         "indicator_info": _table("Metadata_Indicator_API"),
     }
+
+
+def check_table(name: str, table: pd.DataFrame, mistakes: Mistakes = ()) -> None:
+    actual, filled = judge.value(name), table.dropna(axis="columns", how="all")
+    judge.equal(actual, filled, f"`{name}`", extra_columns=True, mistakes=mistakes)
+    check_default_index(actual, name)
 
 
 def _table(stem: str, preamble: int = 0) -> pd.DataFrame:
@@ -53,37 +60,41 @@ def name_lookups() -> list[tuple[pd.DataFrame, str]]:
     names = {"GNQ": "Equatorial Guinea", "GIN": "Guinea", "GNB": "Guinea-Bissau", "TCD": "Chad"}
     names |= {"CIV": "Côte d'Ivoire", "VIR": "Virgin Islands (U.S.)"}
     table = pd.Series(names, name="country").rename_axis("code").to_frame()
-    return [(rows, name) for rows in (table, table[::-1]) for name in names.values()]
+    recoded = table[::-1].rename(index=lambda code: code[::-1])  # No other table knows these.
+    return [(rows, name) for rows in (table, recoded) for name in names.values()]
 
 
 @cache
 def histories() -> list[tuple[pd.DataFrame, str, str]]:
-    """Tables of several spans, with gaps, a zero, a negative, no value, or the empty column."""
+    """Tables of several spans, with or without the empty column, their rows in any order."""
     rng = np.random.default_rng(0)
     keys = pd.DataFrame(
         [
-            (name, name[:3].upper(), code, code)
+            (name, name[:3].upper(), f"Indicator {len(code)}", code)
             for name in ("Mali", "Fiji")
             for code in ("A.F", "A")
         ],
         columns=["Country Name", "Country Code", "Indicator Name", "Indicator Code"],
     )
-    cases = []
-    for years in (range(1998, 2003), range(1960, 1967), range(2015, 2031)):
-        values = rng.uniform(1, 30, (len(keys), len(years))).round(1)
-        values[:, 1], values[:, 3], values[:, 4] = np.nan, 0, -values[:, 4]
-        table = keys.join(pd.DataFrame(values, columns=map(str, years)))
-        cases += [(table, "A", "FIJ"), (table.assign(**{"Unnamed: 9": np.nan}), "A.F", "MAL")]
-    return [
-        *cases,
-        (keys.assign(**{"2001": [np.nan, 1, 2, 3], "2002": [np.nan, 4, 5, 6]}), "A.F", "MAL"),
+    rows = [  # Each has gaps of its own.
+        [2.5, np.nan, 0, -1 / 3, 2.5, 4e9],
+        [np.nan, np.nan, 7.0, np.nan, np.nan, np.nan],
+        [np.nan] * 6,
+        [np.nan, 104.123456, 1e-4, np.nan, 3.0, np.nan],
     ]
+    cases = []
+    for years in (range(1998, 2004), range(1950, 1980, 5), range(2025, 2031)):
+        table = keys.join(pd.DataFrame(rows, columns=map(str, years)))
+        mixed = table.assign(**{"Unnamed: 10": np.nan}).iloc[rng.permutation(4)]
+        cases += [(table, "A.F", "MAL"), (mixed.rename(index=lambda row: 9 - 2 * row), "A", "FIJ")]
+    short = table.iloc[::-1, :-3]
+    return [*cases, (short, "A", "MAL"), (short, "A.F", "FIJ"), (mixed, "A.F", "MAL")]
 
 
 def check_index_name() -> None:
     table = judge.value("country_names")
-    named = isinstance(table, pd.DataFrame | pd.Series) and table.index.name == "code"
-    judge.holds(named, "The index of `country_names` should be called `code`.")
+    named = isinstance(table, pd.DataFrame) and table.index.name == "code"
+    judge.holds(named, "`country_names` should be a DataFrame whose index is called `code`.")
 
 
 def check_years(mistakes: Mistakes) -> None:
@@ -113,7 +124,7 @@ def check_france(mistakes: Mistakes) -> None:
 def check_both_indicators(mistakes: Mistakes) -> None:
     for name, other in permutations(CODES):
         shown, others = _lines(name, COUNTRIES), _lines(other, COUNTRIES)
-        judge.figure(*shown, others=others, unit="percent", mistakes=mistakes)
+        judge.figure(*shown, others=others, only=True, unit="percent", mistakes=mistakes)
 
 
 def check_time_plot(mistakes: Mistakes) -> None:
@@ -155,4 +166,6 @@ def _history_in(content: bytes, code: str, country: str) -> pd.Series:
 
 def _line(code: str, country: str, **options: Any) -> judge.Line:
     series = _history(code, country)
-    return judge.Line(series.index.to_numpy(), series.to_numpy(), **options)
+    return judge.Line(
+        series.index.to_numpy(), series.to_numpy(), exact=True, in_view=True, **options
+    )

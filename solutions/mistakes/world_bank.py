@@ -65,6 +65,13 @@ CODE_OF = [
         },
         hint="That is the row's position. The code is the row's label, in the index.",
     ),
+    Mistake(
+        "an array of one code",
+        cell="code_of",
+        edit={"[0]": ".to_numpy()"},
+        code="value.type",
+        hint="A search gives all its matches, even if there is only one. Take that one out.",
+    ),
 ]
 
 INDICATORS = [
@@ -134,6 +141,13 @@ FRANCE = [
         edit={"french_rate.index, french_rate": "french_rate.to_numpy()"},
         code="figure.data.range",
         hint="Given values alone, Matplotlib draws them at 0, 1, 2, … Give it the years too.",
+    ),
+    Mistake(
+        "missing years drawn as zeros",
+        cell="france",
+        edit={'"FRA")': '"FRA").reindex(range(1960, 2024), fill_value=0)'},
+        code="figure.data.size",
+        hint="Draw the years that have a value: all of them, and no others.",
     ),
     Mistake(
         "axis without a label",
