@@ -27,35 +27,41 @@ AXES: dict[str, Any] = {
 
 @cache
 def hamlets() -> list[pd.DataFrame]:
-    """Shuffled rows: a few with most ages absent, then more, then those of two communes."""
+    """One row, a few, one sex, equal counts for both sexes, and shuffled rows of two communes."""
     rng = np.random.default_rng(0)
     cells = pd.MultiIndex.from_product([["01004", "01005"], [1, 2], AGES])
     rows = cells.to_frame(index=False, name=["CODGEO", "SEXE", "AGED100"])
-    rows["NB"] = rng.uniform(0, 9, len(rows)).round(2)
+    rows["NB"] = rng.uniform(0, 9, len(rows)) * rng.choice([0, 0.01, 1, 1, 900], len(rows))
     one = rows[rows["CODGEO"] == "01005"]
     shuffled = [one.sample(90, random_state=rng), rows.sample(frac=1, random_state=rng)]
-    return [one[one["AGED100"].isin([1, 3])], *shuffled]
+    few = one[one["AGED100"].isin([1, 3])]
+    return [few.assign(NB=[1.25, 4, 2, 0.5]), one[-1:], one[101:], few.assign(NB=1.5), *shuffled]
 
 
 @cache
 def ages() -> list[np.ndarray]:
-    return [np.array([3, 5]), np.array([6]), np.array([40.5, 0, 7.25, 18]), np.arange(30, 90)]
+    lists: list[list[float]] = [[3, 5], [6], [40.5, 0, 7.25, 18], [120, 7, 120], [1 / 3, 250]]
+    return [*map(np.array, lists), np.arange(30, 90), FIT_AGES[::-1].copy()]
 
 
 @cache
 def head_counts() -> list[np.ndarray]:
     rng = np.random.default_rng(0)
-    return [rng.uniform(0, 50, AGES.size).round(1), rng.integers(4, size=AGES.size)]
+    hamlet, city = rng.uniform(0, 0.005, AGES.size), rng.integers(40_000, size=AGES.size)
+    return [rng.uniform(0, 50, AGES.size).round(1), rng.integers(4, size=AGES.size), hamlet, city]
 
 
 @cache
 def systems() -> list[tuple[np.ndarray, np.ndarray]]:
+    """Also on scales where rounding, a cut-off or a small ridge shows."""
     rng = np.random.default_rng(0)
     shapes = [(3, 2), (7, 3), (12, 5), (4, 1), (3, 3)]
     floats = [
         (rng.normal(size=size).round(1), rng.normal(size=size[0]).round(1)) for size in shapes
     ]
-    return [*floats, (np.array([[2, 1], [1, 3], [0, 1], [5, -2]]), np.array([1, 0, 4, 3]))]
+    X, p = floats[1]
+    scaled = [(X, 1e-9 * p), (1e-5 * X, p), (X * [1, 30, 1000], p)]
+    return [*floats, *scaled, (np.array([[2, 1], [1, 3], [0, 1], [5, -2]]), np.array([1, 0, 4, 3]))]
 
 
 def check_pop(mistakes: Mistakes) -> None:
@@ -70,7 +76,10 @@ def check_total(mistakes: Mistakes) -> None:
 
 def check_plot_pop(mistakes: Mistakes) -> None:
     code = min(communes())
-    judge.figure(_profile(code), drawn_by=("plot_pop", code), mistakes=mistakes, **AXES)
+    others = list(map(_profile, NAMES))
+    judge.figure(
+        _profile(code), drawn_by=("plot_pop", code), others=others, mistakes=mistakes, **AXES
+    )
 
 
 def check_both_profiles(mistakes: Mistakes) -> None:
@@ -80,7 +89,7 @@ def check_both_profiles(mistakes: Mistakes) -> None:
 def check_system() -> None:
     X, p = _system(MARSEILLE)
     judge.variable("X", X)
-    judge.variable("p", p)
+    judge.variable("p", p, atol=1e-12)
 
 
 def check_coefficients(mistakes: Mistakes) -> None:
@@ -106,16 +115,23 @@ def coefficients(code: str) -> np.ndarray:
 
 def _parabola(code: str) -> judge.Curve:
     curve, means = Polynomial(coefficients(code)), f"{NAMES[code]} fit parabola"
-    return judge.Curve(curve, over=(25, 100), rtol=1e-3, strict=True, style="line", means=means)
+    return judge.Curve(
+        curve, over=(25, 100), rtol=1e-4, strict=True, ends=0.01, style="line", means=means
+    )
 
 
 def _profile(code: str) -> judge.Line:
     counts = _pop(code)
-    return judge.Line(AGES, counts / counts.sum(), means=f"{NAMES.get(code, '')} data observed")
+    means = f"{NAMES.get(code, code)} data observed"
+    return judge.Line(AGES, counts / counts.sum(), exact=True, in_view=True, means=means)
 
 
 def communes() -> dict[str, pd.DataFrame]:
-    return _parse(judge.data("TD_POP1B_2020.csv").read_bytes())
+    return _parse(_content())
+
+
+def _content() -> bytes:
+    return judge.data("TD_POP1B_2020.csv").read_bytes()
 
 
 @cache
@@ -125,7 +141,12 @@ def _parse(content: bytes) -> dict[str, pd.DataFrame]:
 
 
 def _pop(code: str) -> np.ndarray:
-    return reference.by_age(communes()[code])
+    return _head_counts(_content(), code)
+
+
+@cache
+def _head_counts(content: bytes, code: str) -> np.ndarray:
+    return reference.by_age(_parse(content)[code])
 
 
 def _system(code: str) -> tuple[np.ndarray, np.ndarray]:

@@ -200,6 +200,14 @@ PARABOLAS = [
         hint="Check that each name stands beside the data or the fit that it belongs to.",
     ),
     Mistake(
+        "parabola stops at 99",
+        cell="parabolas",
+        edit={"FIT_AGES, parabola": "FIT_AGES[:-1], parabola[:-1]"},
+        code="figure.data.range",
+        about="Curve",
+        hint="Draw the parabola over the ages that it was fitted to, which are `FIT_AGES`.",
+    ),
+    Mistake(
         "parabola from age 0",
         cell="parabolas",
         edit={"X @ fit": "design_matrix(AGES) @ fit", "plot(FIT_AGES": "plot(AGES"},
