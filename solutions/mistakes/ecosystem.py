@@ -104,6 +104,12 @@ ADULTS = [
         edit={'table.loc[table["age"] >= 18]': 'table["age"] >= 18'},
         hint="A comparison gives True or False for each row. Now use it to select the rows.",
     ),
+    Mistake(
+        "over 17",
+        cell="adults",
+        edit={">= 18": "> 17"},
+        hint="Someone of 17 and a half is over 17, and not yet an adult.",
+    ),
 ]
 WIDTH_CUT = [
     Mistake(
