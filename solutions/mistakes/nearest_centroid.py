@@ -115,6 +115,14 @@ PORTRAIT = [
         hint="A panel's title should be the digit whose centroid it shows.",
     ),
     Mistake(
+        "captions from 1 to 10",
+        cell="portrait",
+        edit={"set_title(digit)": "set_xlabel(digit + 1)", '.axis("off")': ".set_xticks([])"},
+        code="figure.untrue",
+        about="title",
+        hint="A panel's title should be the digit whose centroid it shows.",
+    ),
+    Mistake(
         "titles from 1 to 10",
         cell="portrait",
         edit={"set_title(digit)": "set_title(digit + 1)"},
