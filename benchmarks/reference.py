@@ -97,7 +97,7 @@ def _product() -> None:
     _race(
         "Product, 1,000 × 10,000 × 5,000: NumPy's BLAS, blocked numba",
         partial(matmul.mat_mult_numpy, A, B),
-        partial(matmul.mat_mult_blocked, A, B),
+        partial(matmul.mat_mult_tiled, A, B),
     )
 
 

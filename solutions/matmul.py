@@ -1,4 +1,4 @@
-"""One matrix product four ways: bare loops, NumPy, compiled loops, and cache-aware loops."""
+"""One matrix product five ways: bare loops, NumPy, and compiled loops: plain, blocked and tiled."""
 
 import math
 
@@ -41,6 +41,24 @@ def extrapolate(seconds: float, timed: tuple, wanted: tuple) -> float:
     return seconds * math.prod(wanted) / math.prod(timed)
 
 
+@nb.njit(fastmath=True)
+def mat_mult_blocked(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The same product on one core, by blocks of B that stay in the cache, four terms at a time."""
+    depth = 32
+    N, M = A.shape
+    K = B.shape[1]
+    C = np.zeros((N, K))
+    for top in range(0, M, depth):
+        for i in range(N):
+            for m in range(top, min(top + depth, M), 4):
+                # Past the end of B, its last row is used again with a weight of 0.
+                p, q, r = min(m + 1, M - 1), min(m + 2, M - 1), min(m + 3, M - 1)
+                a, b, c, d = A[i, m], A[i, p] * (p > m), A[i, q] * (q > p), A[i, r] * (r > q)
+                for j in range(K):
+                    C[i, j] += a * B[m, j] + b * B[p, j] + c * B[q, j] + d * B[r, j]
+    return C
+
+
 @nb.njit
 def packed(block: np.ndarray) -> np.ndarray:
     """A contiguous copy of `block`, padded with zeros to a multiple of four rows."""
@@ -72,8 +90,8 @@ def add_tile(C: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> None:
 
 
 @nb.njit(parallel=True)
-def mat_mult_blocked(A: np.ndarray, B: np.ndarray) -> np.ndarray:
-    """The same product, with one strip of columns to a thread and one block of B in its cache."""
+def mat_mult_tiled(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """As near to BLAS as loops come: a strip of columns to a thread, in tiles of 4 x 4."""
     depth, width = 512, 128  # A block of 512 KiB fits in a core's L2 cache.
     N, M = A.shape
     K = B.shape[1]

@@ -83,8 +83,8 @@ def network_predictions(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.n
     network = nn.Sequential(nn.Linear(X.shape[1], 64), nn.ReLU(), nn.Linear(64, 10))
     images, labels = torch.tensor(X).float(), torch.tensor(y)
     parameters = list(network.parameters())
-    for _ in range(400):
+    for _ in range(100):
         cost = nn.functional.cross_entropy(network(images), labels)
         for weights, slope in zip(parameters, torch.autograd.grad(cost, parameters), strict=True):
-            weights.data -= 0.5 * slope
+            weights.data -= slope
     return network(torch.tensor(X_new).float()).argmax(dim=1).numpy()

@@ -1,5 +1,6 @@
 """Getting a student's values, in a form that a test can compute with."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,17 @@ def printed(name: str | None = None, /, *args: Any, **kwargs: Any) -> str:
 def repeat(function: str | Handle, times: int, *args: Any) -> list[Any]:
     """The results of `times` calls, made in one round trip."""
     handle = remote.named(function) if isinstance(function, str) else function
-    calls = "lambda f, n, args: [f(*args) for _ in range(n)]"
+    return _results("lambda f, n, args: [f(*args) for _ in range(n)]", handle, times, args)
+
+
+def each(name: str, arguments: Iterable[Any]) -> list[Any]:
+    """The results of one call for each argument, made in one round trip."""
+    arguments = list(arguments)
+    calls = "lambda f, _, arguments: [f(argument) for argument in arguments]"
+    return _results(calls, remote.named(name), len(arguments), arguments)
+
+
+def _results(calls: str, handle: Handle, times: int, args: Sequence[Any]) -> list[Any]:
     name = remote.label_of(handle)
     results = remote.apply(calls, handle, times, args, label=name)
     if not isinstance(results, list) or len(results) != times:

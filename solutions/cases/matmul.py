@@ -1,6 +1,10 @@
 """Hidden cases for `matmul`."""
 
+from typing import Any
+
 import numpy as np
+
+from autograder import judge
 
 
 def factors(N: int, M: int, K: int) -> tuple[np.ndarray, np.ndarray]:
@@ -11,8 +15,8 @@ def factors(N: int, M: int, K: int) -> tuple[np.ndarray, np.ndarray]:
 
 SMALL = [
     *(factors(*sizes) for sizes in [(2, 2, 2), (2, 3, 4), (5, 2, 3), (4, 6, 1), (1, 3, 5)]),
-    factors(3, 1, 2),
-    factors(1, 4, 1),
+    *(factors(*sizes) for sizes in [(3, 1, 2), (1, 4, 1), (1, 1, 1), (2, 3, 3), (3, 3, 2)]),
+    *(factors(*sizes) for sizes in [(131, 2, 1), (1, 131, 2), (2, 1, 131)]),
     # Zeros among whole numbers, and then entries that no rounding leaves as they are.
     tuple(np.trunc(factor) for factor in factors(3, 5, 3)),
     tuple(factor / 700 for factor in factors(3, 4, 2)),
@@ -20,6 +24,10 @@ SMALL = [
     *(tuple(map(np.multiply, factors(3, 3, 3), [scale, 1 / scale])) for scale in (1e-12, 1e12)),
     factors(7, 9, 8),
 ]
+# Not for numba, which would compile anew for each layout.
+TRANSPOSED = [(judge.code("np.arange(6.0).reshape(3, 2).T"), judge.code("np.tri(4, 3).T"))]
+# A product of doubles, in any order of its sums, is far closer than this.
+CLOSE: dict[str, Any] = {"rtol": 1e-9, "atol": 1e-12}
 # Each size in turn spans several blocks, and ends in a ragged one.
 RAGGED = [factors(*sizes) for sizes in [(2, 2, 2), (261, 9, 6), (5, 1031, 7), (6, 5, 1031)]]
 RACE = factors(20, 30, 20)
@@ -28,4 +36,9 @@ TIMINGS = [
     (0.25, (40, 200, 100), (1000, 10000, 5000)),
     (0.003, (7, 30, 11), (50, 20, 13)),
     (12, (300, 200, 100), (30, 70, 50)),
+    (3.7e-7, (3, 5, 7), (2, 1, 9)),
+    (1.5, (4, 6, 9), (9, 4, 6)),
+    (4e-5, (1, 1, 1), (20_000, 30_000, 40_000)),
+    (0.0, (2, 3, 4), (5, 6, 7)),
+    judge.case(seconds=0.7, wanted=(8, 3, 5), timed=(7, 2, 2)),
 ]

@@ -27,18 +27,38 @@ def sample(n: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 SAMPLES = [sample(3, 2), sample(10, 4), sample(61, 7), sample(1, 3), sample(9, 9), sample(4, 1)]
+# Pixels may be integers, and the reference class need not occur.
+SAMPLES.append(
+    (sample(7, 10)[0] / 4, np.arange(70).reshape(7, 10) ** 2 % 11 // 3, 9 - np.arange(7))
+)
 # With weights of one sign, the reference class is sometimes the most probable.
 INPUTS = [(weights, X) for W, X, _ in SAMPLES for weights in (W, np.abs(W))]
-SPLITS = [(X, y) for _, X, y in SAMPLES if len(y) > 1]
+# Exponents near the limit that the task promises, and then a very close race.
+INPUTS.append((np.array([[80.0, 83, 81, 85, 84, 79, 82, 78, 77]]), np.array([[1], [-1], [1e-4]])))
+SPLITS = [(X, y) for _, X, y in [*SAMPLES, sample(2, 3)] if len(y) > 1]
 # One vector of weights fits these best, whereas many fit the singular ones.
 REGRESSIONS = [(X, y) for X, y in SPLITS if len(y) > X.shape[1] + 1]
-SINGULAR = [(X_TEST[:200], Y_TEST[:200])]
+_, FEW_X, FEW_Y = sample(12, 3)
+SINGULAR = [
+    (X_TEST[:80], Y_TEST[:80]),
+    (FEW_X[:, [0, 1, 2, 1]], FEW_Y),
+    (np.insert(FEW_X, 1, 5, axis=1), FEW_Y),
+    (np.insert(FEW_X * [0.1, 1, 100], 0, 0, axis=1), FEW_Y),
+    SAMPLES[-1][1:],  # Fewer rows than weights.
+    SAMPLES[3][1:],
+]
 TRAININGS = [
     *(judge.case(X, y, steps=steps) for X, y in SPLITS[:3] for steps in (1, 4)),
+    judge.case(*SPLITS[0], steps=0),
+    judge.case(*SAMPLES[-1][1:], 2),
+    judge.case(*SAMPLES[3][1:], steps=3),
     judge.case(*SPLITS[1]),
 ]
 # The odd intercept keeps every output away from a tie between two digits.
-LINEAR_MODELS = [(np.append(4.2345, 4 * W[:, 0]), X) for W, X in INPUTS]
+LINEAR_MODELS = [(np.append(4.23456, 4 * W[:, 0]), X) for W, X in INPUTS]
+# Either side of every tie, and beyond the range of small integer types.
+OUTPUTS = np.append(np.add.outer(np.arange(-1.5, 11), [-1e-4, 1e-4]), [-252, 260, 65_540])
+LINEAR_MODELS.append((np.array([0, 1]), OUTPUTS[:, None]))
 
 
 def fitted_values(fit_linear: Callable, X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -56,6 +76,12 @@ FRAMES = [
     frame(*np.random.default_rng(2).integers(10, size=(2, 150))),
 ]
 CONFUSIONS = [reference.confusion_frame(df) for df in FRAMES]
+FRAMES += [
+    # Neither the index nor the order of the columns means anything.
+    frame([9, 0, 9, 4, 9, 0], [0, 0, 9, 5, 0, 2]).set_axis([12, 3, 0, 7, 1, 40]).iloc[:, ::-1],
+    frame([6], [2]),
+    frame([5] * 300, [5] * 299 + [3]),
+]
 
 
 def relabelled(n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -140,3 +166,35 @@ def own_ranking() -> pd.DataFrame:
 @cache
 def components() -> np.ndarray:
     return PCA(2, svd_solver="full").fit_transform(X_TRAIN)
+
+
+def judge_heatmaps(mistakes: judge.Mistakes) -> None:
+    """Half of the points are for the data. A figure that has everything is drawn only once."""
+    call = ("plot_confusions", *CONFUSIONS)
+    train, test = (conf.to_numpy() for conf in CONFUSIONS)
+    with judge.part(1 / 2, mistakes=mistakes):
+        judge.figure(
+            judge.Image(train, contrast=True, upright=True, numbered=True, means="train first"),
+            judge.Image(test, contrast=True, upright=True, numbered=True, means="test second"),
+            drawn_by=call,
+            new_figure=True,
+            grid=(1, 2),
+            panel_titles=True,
+            unit="share",
+            title=("train", "test", "first", "second", "held"),
+            xlabel=True,
+            ylabel=True,
+            xmeans="prediction guess",
+            ymeans="label true truth actual",
+        )
+        return
+    heatmaps = judge.Image(train, contrast=True), judge.Image(test, contrast=True)
+    judge.figure(*heatmaps, drawn_by=call, mistakes=mistakes)
+
+
+def judge_svm() -> None:
+    model = judge.handle("svm_model")
+    judge.equal(model.predict(BLENDS), svm().predict(BLENDS), "A new prediction")
+    judge.equal(model.shape_fit_, X_TRAIN.shape, "The shape of the data that it was fitted on")
+    for setting in ("gamma", "C", "kernel", "class_weight", "tol", "max_iter", "break_ties"):
+        judge.equal(getattr(model, setting), getattr(svm(), setting), f"`svm_model.{setting}`")

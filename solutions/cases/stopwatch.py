@@ -4,23 +4,25 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from autograder import judge
 from autograder.checks.mistakes import Mistake
 
-NAP = 0.01
+NAPS = 0.0124, 0.0034  # Seconds, for the two rows of a table. Rounding them takes something off.
 
 
-def napping_solver(*shape: int, every: int = 1) -> Any:
-    """Waits, then returns ones in the shape that the task promises of a solver's result.
+def napping_solver(is_first: str, result: str, every: int = 1) -> Any:
+    """Waits, then returns `result`. That and `is_first`, its row, are expressions in its `x`.
 
     One call in `every` waits for them all, so that only their mean duration is a nap.
     """
-    naps = [0.0] * every
-    naps[every // 2] = every * NAP
-    solver = f"lambda _: __import__('time').sleep(next(naps)) or np.ones({shape})"
-    return judge.code(f"(lambda naps: {solver})(__import__('itertools').cycle({naps}))")
+    turns = [every * (call == every // 2) for call in range(every)]
+    cycle = f"__import__('itertools').cycle({turns})"
+    nap = f"next(first) * {NAPS[0]} if {is_first} else next(second) * {NAPS[1]}"
+    solver = f"lambda x: __import__('time').sleep({nap}) or {result}"
+    return judge.code(f"(lambda first, second: {solver})({cycle}, {cycle})")
 
 
 def without_seconds(make_table: Callable, *arguments: Any) -> Any:
@@ -31,7 +33,7 @@ def without_seconds(make_table: Callable, *arguments: Any) -> Any:
 
 
 def judge_seconds(
-    name: str, *arguments: Any, calls: int = 1, mistakes: Sequence[Mistake] = ()
+    name: str, *arguments: Any, index: list, calls: int = 1, mistakes: Sequence[Mistake] = ()
 ) -> None:
     """Each row of name(*arguments) must give the mean duration of `calls` to a napping solver.
 
@@ -39,21 +41,23 @@ def judge_seconds(
     A stall can only loosen them, so a wrong answer has to get past them several times.
     """
     for _ in range(3):
-        _judge_one_call(name, arguments, calls, mistakes)
+        start = time.perf_counter()
+        table = judge.call(name, *arguments)
+        elapsed = time.perf_counter() - start
+        seconds = _seconds(name, table, index, mistakes)
+        judge.holds(
+            (seconds > 0.99 * np.array(NAPS)).all() and calls * seconds.sum() < elapsed,
+            "With a solver that waits for a known time, "
+            "the column 'seconds' is not the mean time of one call.",
+            mistakes=mistakes,
+        )
+    judge.uses(name, "time.perf_counter", "time.perf_counter_ns", "timeit", mistakes=mistakes)
 
 
-def _judge_one_call(name: str, arguments: tuple, calls: int, mistakes: Sequence[Mistake]) -> None:
-    start = time.perf_counter()
-    table = judge.call(name, *arguments)
-    elapsed = time.perf_counter() - start
+def _seconds(name: str, table: Any, index: list, mistakes: Sequence[Mistake]) -> np.ndarray:
     judge.holds(
-        isinstance(table, pd.DataFrame) and "seconds" in table and len(table) > 0,
+        isinstance(table, pd.DataFrame) and "seconds" in table,
         f"{name} should return a DataFrame with a column 'seconds'.",
     )
-    seconds = judge.array(table["seconds"], (None,), "the column 'seconds'")
-    judge.holds(
-        seconds.min() > 0.9 * NAP and calls * seconds.sum() < elapsed,
-        f"With a solver that waits for {NAP} s on average, "
-        "the column 'seconds' is not the mean time of one call.",
-        mistakes=mistakes,
-    )
+    judge.equal(list(table.index), index, "The index of the table", mistakes=mistakes)
+    return judge.array(table["seconds"], (len(index),), "the column 'seconds'")

@@ -48,6 +48,13 @@ STANDARDISE = [
         edit={"(features - features.mean())": "features - features.mean()"},
         hint="Division binds more tightly than subtraction. What is being divided?",
     ),
+    Mistake(
+        "rounds the values",
+        cell="standardise",
+        edit={"standardise(cancer_table)": "standardise(cancer_table).round(4)"},
+        says="roughly right",
+        hint="Round a number when you show it, not when you store it.",
+    ),
 ]
 
 DIRECTIONS = [
@@ -78,6 +85,14 @@ SCORES = [
         edit={"@ y1, ": "@ y2, ", '@ y2, "label"': '@ y1, "label"'},
         hint="`pc1` belongs to the direction with the largest eigenvalue.",
     ),
+    Mistake(
+        "one sign turned",
+        cell="scores",
+        edit={"features @ y2": "-features @ y2"},
+        says="other sign",
+        hint="A second calculation, such as scikit-learn's, may choose the other sign. Multiply by "
+        "the directions that you have stored.",
+    ),
 ]
 
 SCATTER = [
@@ -100,16 +115,22 @@ SCATTER = [
         "legend swapped",
         cell="scatter",
         edit={"ax.legend()": 'ax.legend(["benign", "malignant"])'},
-        code="figure.untrue",
-        about="legend",
+        code="figure.entry",
         hint="The red points have label 0, and are the malignant ones. The legend should say so.",
     ),
     Mistake(
         "axis labels swapped",
         cell="scatter",
         edit={'xlabel="pc1", ylabel="pc2"': 'xlabel="pc2", ylabel="pc1"'},
-        code="figure.untrue",
+        code="figure.labels",
         about=("xlabel", "ylabel"),
-        hint="The x label goes with the values across the page, and the y label with those up it.",
+        hint="Name the first coordinate on the x axis, and the second on the y axis.",
+    ),
+    Mistake(
+        "cuts off the outliers",
+        cell="scatter",
+        edit={'ylabel="pc2"': 'ylabel="pc2", xlim=(-10, 10)'},
+        code="figure.view",
+        hint="Every tumour belongs in the picture. Let Matplotlib choose the limits.",
     ),
 ]

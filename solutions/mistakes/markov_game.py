@@ -59,6 +59,21 @@ BOARD = [
         hint="`np.random.seed` resets a state that the whole program shares. "
         "Give this function a generator of its own.",
     ),
+    Mistake(
+        "swaps each cell with any other",
+        cell="board",
+        edit={
+            "    return " + SHUFFLED_ROWS: """\
+    board = np.tile(np.arange(1, 11), (10, 1))
+    for row in board:
+        for i, j in enumerate(rng.integers(10, size=10)):
+            row[i], row[j] = row[j], row[i]
+    return board"""
+        },
+        code="chance",
+        hint="Your way of shuffling makes some orders likelier than others. "
+        "The generator has fair ways of its own.",
+    ),
 ]
 
 PLAY = [
@@ -91,6 +106,12 @@ PLAY = [
         cell="play",
         edit={"board.ravel()": "board.T.ravel()"},
         hint="The board is read like a page: along a row, then on to the next row.",
+    ),
+    Mistake(
+        "reads the cells as they lie in memory",
+        cell="play",
+        edit={"board.ravel()": 'board.ravel(order="K")'},
+        hint="A transposed array lies in memory column by column. Read it row by row all the same.",
     ),
 ]
 

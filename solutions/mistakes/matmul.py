@@ -21,8 +21,6 @@ SLOW = [
         "assumes square matrices",
         cell="slow",
         edit={"for m in range(M)": "for m in range(N)"},
-        code="raised",
-        about="IndexError",
         hint="N, M and K can all differ. Check which of them each index runs over.",
     ),
     Mistake(
@@ -104,34 +102,17 @@ EXTRAPOLATE = [
 
 BLOCKED = [
     Mistake(
-        "drops the last strip",
+        "drops the last block",
         cell="blocked",
-        edit={"(K + width - 1) // width": "K // width"},
-        gives=lambda A, B: A @ B * (np.arange(B.shape[1]) < B.shape[1] // 128 * 128),
+        edit={"range(0, M, depth)": "range(0, M // depth * depth, depth)"},
+        gives=lambda A, B: A[:, : (whole := len(B) // 32 * 32)] @ B[:whole],
         hint="The sizes need not be multiples of your block size. Who computes the leftovers?",
     ),
     Mistake(
         "each block overwrites the last",
         cell="blocked",
         edit={"C[i, j] +=": "C[i, j] ="},
-        gives=lambda A, B: A[:, (last := (len(B) - 1) // 512 * 512) :] @ B[last:],
+        gives=lambda A, B: A[:, (last := (len(B) - 1) // 4 * 4) :] @ B[last:],
         hint="A block of rows of B gives only part of each sum. The parts have to be added up.",
     ),
 ]
-
-BLOCK_SIZE = "The size of a block changes only the speed."
-SPARE_STRIPS = "Strips past the last column are empty."
-SPARE_ROWS = "Rows past the end of a tile, or of C, are never added to C."
-
-HARMLESS = {
-    "blocked: (512, 128) → (512, 129)": BLOCK_SIZE,
-    "blocked: (512, 128) → (513, 128)": BLOCK_SIZE,
-    "blocked: (K + width - 1) // width → (K + width - 1) * width": SPARE_STRIPS,
-    "blocked: K + width - 1 → K + width + 1": SPARE_STRIPS,
-    "blocked: K + width - 1 → K + width - 0": SPARE_STRIPS,
-    "blocked: (height + 3) // 4 * 4 → (height + 3) // 4 * 5": SPARE_ROWS,
-    "blocked: (height + 3) // 4 → (height + 3) * 4": SPARE_ROWS,
-    "blocked: height + 3 → height + 4": SPARE_ROWS,
-    "blocked: i + 4 → i + 5": SPARE_ROWS,
-    "blocked: np.zeros → np.ones": SPARE_ROWS,
-}

@@ -71,6 +71,12 @@ CONFUSION = [
         edit={'df["label"], df["prediction"]': 'df["prediction"], df["label"]'},
         hint="The true label picks the row, and the prediction the column.",
     ),
+    Mistake(
+        "takes the columns by position",
+        cell="confusion",
+        edit={'df["label"], df["prediction"]': "df.iloc[:, 0], df.iloc[:, 1]"},
+        hint="The two columns may come in either order. Pick them by name.",
+    ),
 ]
 
 LINEAR_RESULTS = [
@@ -124,6 +130,17 @@ HEATMAPS = [
         code="figure.untrue",
         about=("xlabel", "ylabel"),
         hint="The rows run down the y axis, so that is the axis of the true labels.",
+    ),
+    Mistake(
+        "numbers the digits from 1",
+        cell="heatmaps",
+        edit={
+            "imshow(conf,": "imshow(conf, extent=(0.5, 10.5, 10.5, 0.5),",
+            "ax.set(xticks=conf.columns, yticks=conf.index)": "pass",
+        },
+        code="figure.untrue",
+        about="ticks",
+        hint="The first row and the first column belong to the digit 0.",
     ),
 ]
 
@@ -298,9 +315,8 @@ HARMLESS = {
     "probabilities: logits.max → logits.min": _SHIFT,
     "probabilities: logits - logits.max(axis=1, keepdims=True)"
     " → logits + logits.max(axis=1, keepdims=True)": _SHIFT,
-    "network: 0.5 * slope → 1.0 * slope": _ANY_NETWORK,
     "network: nn.Linear(64, 10) → nn.Linear(64, 11)": _ANY_NETWORK,
-    "network: range(400) → range(401)": _ANY_NETWORK,
+    "network: range(100) → range(101)": _ANY_NETWORK,
     "network: torch.manual_seed(0) → torch.manual_seed(1)": _ANY_NETWORK,
     "network: strict=True → strict=False": _SAME_LENGTH,
     "digit_map: full_matrices=False → full_matrices=True": "Only the unused factor U grows.",

@@ -76,6 +76,20 @@ PLOT = [
         code="figure.canvas",
         hint="Begin with `plt.figure()` or `plt.subplots()`, inside the function.",
     ),
+    Mistake(
+        "rounds the steps in the legend",
+        cell="plot_paths",
+        edit={"{h}": "{h:.2f}"},
+        code="figure.entry",
+        hint="A step may have many decimals. Let Python print all of them.",
+    ),
+    Mistake(
+        "draws the speed too",
+        cell="plot_paths",
+        edit={"    ax.set(": "        ax.plot(h * np.arange(len(y)), solve(h)[:, 1])\n    ax.set("},
+        code="figure.extra",
+        hint="A path has two columns, and `plot` draws a line for each that you give it.",
+    ),
 ]
 
 IMPLICIT = [
@@ -102,6 +116,13 @@ IMPLICIT = [
         cell="implicit",
         edit={"residual, path[k],": "residual, u0,"},
         hint="The equation can have several roots. Start each search from the latest state.",
+    ),
+    Mistake(
+        "guesses an explicit step",
+        cell="implicit",
+        edit={"residual, path[k],": "residual, path[k] + h * f(k * h, path[k]),"},
+        hint="On a stiff equation an explicit step lands far away, perhaps near another root. "
+        "Start the search from the state you are at.",
     ),
 ]
 

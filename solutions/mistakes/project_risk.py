@@ -73,6 +73,12 @@ DESCENT = [
         edit={"np.linalg.norm(slope)": "slope @ slope"},
         hint="A sum of squares is not yet a Euclidean norm.",
     ),
+    Mistake(
+        "stops at the tolerance itself",
+        cell="descent",
+        edit={"< tol": "<= tol"},
+        hint="The descent stops only when the norm is below `tol`, not when it equals it.",
+    ),
 ]
 
 ALLOCATIONS = [
@@ -135,6 +141,15 @@ SAMPLING = [
         },
         says="more than the calls",
         hint="Draw the sample first, and start the clock just before you call `solve`.",
+    ),
+    Mistake(
+        "sorts the sizes",
+        cell="sampling",
+        edit={'name="N"))': 'name="N")).sort_index()'},
+        code="value",
+        about="The index of the table",
+        hint="Keep the rows in the order in which the sizes were given. "
+        "`groupby` sorts them, unless told not to.",
     ),
 ]
 
@@ -201,7 +216,4 @@ HARMLESS = {
     "loss: pairs > 0 → pairs >= 0": _ZERO_PAIR,
     "compiled: pair > 0 → pair >= 0": _ZERO_PAIR,
     "gradient: eps = 1e-05 → eps = 2e-05": "Any small nudge is right.",
-    "descent: np.linalg.norm(slope) < tol → np.linalg.norm(slope) <= tol": (
-        "It matters only if the norm equals the tolerance to the last bit."
-    ),
 }

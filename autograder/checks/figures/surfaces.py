@@ -85,7 +85,13 @@ class Image(Content):
             if raster.size == self.size and cut_off.mean() >= 0.5:
                 problem = "The limits of the axes cut off much of the image."
                 return Sighting(Likeness.MISDRESSED, "figure.view", problem, about=("limits",))
-            for at, text in ticks.items() if self.numbered and raster.size == self.size else []:
+            if not (self.numbered and raster.size == self.size):
+                continue
+            # Matplotlib's own ticks may stand at a cell's middle or at its start.
+            if not ticks and np.mean(abs(middles - np.arange(len(middles)))) > 0.75:
+                problem = f"The {axis} axis does not number the cells 0, 1, 2, …"
+                return Sighting(Likeness.MISDRESSED, "figure.untrue", problem, about=("ticks",))
+            for at, text in ticks.items():
                 beside = np.flatnonzero(abs(middles - at) <= 0.501 * abs(np.diff(ends)))
                 if text.isdecimal() and len(beside) == 1 and int(text) != beside[0]:
                     problem = f"The {axis} axis has the tick {quoted(text)} for {beside[0]}."

@@ -43,7 +43,7 @@ def sampling_study(solve, d, sizes, seeds):
         return [*solve(x), time.perf_counter() - start]
 
     runs = {(n, seed): run(draw_scenarios(d, n, seed)) for seed in seeds for n in sizes}
-    by_size = pd.DataFrame(runs).T.groupby(level=0)
+    by_size = pd.DataFrame(runs).T.groupby(level=0, sort=False)
     spread = (by_size.max() - by_size.min()).drop(columns=d).max(axis=1)
     return pd.DataFrame({"seconds": by_size[d].mean(), "spread": spread}).rename_axis("N")
 
