@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatch
+from fnmatch import translate
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -35,20 +37,32 @@ def checksum(content: bytes) -> str:
 
 
 def is_among(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatch(name, pattern) for pattern in patterns)
+    return bool(_any_of(*patterns).match(os.path.normcase(name)))
+
+
+@cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(translate(os.path.normcase(each)) for each in patterns) or "(?!)")
 
 
 def walk(folder: Path, ignored: Iterable[str], follow_links: bool = False) -> Iterator[Path]:
     """The entries below `folder` that are not folders, and the links that are not followed."""
-    pending = [folder]
+    return map(Path, entries(folder, ignored, follow_links))
+
+
+def entries(
+    folder: Path, ignored: Iterable[str], follow_links: bool = False
+) -> Iterator[os.DirEntry[str]]:
+    """As `walk`, without the cost of making paths."""
+    pending = [str(folder)]
     while pending:
         for entry in sorted(os.scandir(pending.pop()), key=lambda entry: entry.name):
             if is_among(entry.name, ignored):
                 continue
             if entry.is_dir(follow_symlinks=follow_links):
-                pending.append(Path(entry))
+                pending.append(entry.path)
             else:
-                yield Path(entry)
+                yield entry
 
 
 def overlay(lower: Files, upper: Files) -> Files:

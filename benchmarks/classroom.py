@@ -32,6 +32,7 @@ PLUGIN_ON = "from autograder.plugin import install\ninstall(c)"
 PLUGIN_OFF = "c.Autograder.installed = False"
 # Stock nbgrader starts the `python` on the path as its kernel.
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+_PATIENCE = 600
 _SCORES = """
     select work.student_id, assignment.name || '/' || cell.name, grade.auto_score, test.max_score
     from grade
@@ -123,6 +124,17 @@ class Classroom:
     def query(self, statement: str) -> list[Any]:
         with closing(sqlite3.connect(self.root / "gradebook.db")) as gradebook, gradebook:
             return gradebook.execute(statement).fetchall()
+
+    def wait_until_graded(self, name: str) -> None:
+        """Until a server has answered every attempt, and filed each student's that counts."""
+        waiting = f"""select 1 from autograder_attempt where assignment = '{name}' group by student
+            having count(verdict) < count(*) or not max(is_filed)
+            or max(chosen is not null and not is_filed)"""
+        for _ in range(10 * _PATIENCE):
+            if not self.query(waiting):
+                return
+            time.sleep(0.1)
+        raise Unmeasured(f"Some attempts at {name} were never graded.")
 
     def scores(self) -> Scores:
         return {row[:2]: row[2:] for row in self.query(_SCORES)}

@@ -12,10 +12,12 @@ from zipfile import ZipFile
 
 import psutil
 
+from autograder.cli import main
 from autograder.course import Course
 from benchmarks.classroom import PLUGIN_OFF, PLUGIN_ON, REPOSITORY, Classroom, Plan
-from benchmarks.tables import attempt, row, seconds, table, times
-from benchmarks.workloads import NAME, NUMPY
+from benchmarks.pages import ATTEMPTS, VISITS, Tour
+from benchmarks.tables import Unmeasured, attempt, row, seconds, table, times
+from benchmarks.workloads import NAME, WRITTEN
 
 STOCK_RELEASES = 3
 
@@ -31,11 +33,11 @@ class GradedClass:
 
 @cache
 def _released(plan: Plan) -> Classroom:
-    return NUMPY.released(plan.scratch)
+    return WRITTEN.released(plan.scratch)
 
 
 def _handed_in(released: Classroom, size: int, setting: str = "") -> Classroom:
-    return released.copy(setting).hand_in(released.assignment(NAME), NUMPY.mistakes, range(size))
+    return released.copy(setting).hand_in(released.assignment(NAME), WRITTEN.mistakes, range(size))
 
 
 @cache
@@ -68,7 +70,7 @@ def scale(plan: Plan) -> None:
     students, _ = plan.sizes()
     table(
         "Class size",
-        f"""`autograder grade` on the plain course with {NUMPY.title}. Memory is the resident size
+        f"""`autograder grade` on the plain course with {WRITTEN.title}. Memory is the resident size
         of the whole process tree, sampled ten times a second. A shared page counts in each process
         that has it.""",
         *("Students", "Time", "Peak memory", "Regrade, nothing changed", "Notebooks run again"),
@@ -108,26 +110,63 @@ def _through_plugin(graded: GradedClass) -> float:
     return _handed_in(graded.released, graded.size, PLUGIN_ON).run("nbgrader", "autograde", NAME)
 
 
+def _authoring(*arguments: str) -> Callable[[GradedClass], float]:
+    """These read no student's work, and some change the course."""
+    return lambda graded: graded.released.copy().run("autograder", *arguments)
+
+
+def _hints(graded: GradedClass) -> float:
+    (room := graded.released.copy()).run("autograder", "new", "ps2")
+    return room.run("autograder", "hints", "ps2")
+
+
+def _publish(graded: GradedClass) -> float:
+    taken = graded.room.run("autograder", "publish", NAME)
+    graded.room.run("autograder", "publish", NAME, "--withdraw")
+    return taken
+
+
 COMMANDS = {
     "autograder --help": _ours("--help"),
+    "autograder new": _authoring("new", "ps2"),
+    "autograder sync": _ours("sync"),
+    "autograder data": _ours("data"),
+    "autograder audit": _ours("audit"),
+    "autograder hints": _hints,
+    "autograder demo": _authoring("demo"),
     "autograder release": _ours("release"),
     "autograder check": _check,
     "autograder collect": _collect,
     "autograder grade": lambda graded: graded.seconds,
+    "autograder grade, with nothing changed": _ours("grade"),
+    "autograder grade --student --force": _ours("grade", "--student=sample00002", "--force"),
     "nbgrader autograde, with the plugin": _through_plugin,
+    "autograder compare": _ours("compare"),
+    "autograder attention": _ours("attention"),
     "autograder feedback": _ours("feedback"),
     "autograder report": _ours("report"),
     "autograder export": _ours("export"),
-    "autograder audit": _ours("audit"),
+    "autograder invite --everyone": _ours("invite", "--everyone"),
+    "autograder publish": _publish,
 }
+_ON_THE_TOUR = {"serve", "submit"}
 
 
 def commands(plan: Plan) -> None:
-    students, subset = plan.sizes()
-    sizes = min(30, students), 10 * students
+    sizes = min(30, plan.sizes()[0]), 10 * plan.sizes()[0]
+    feedback = _commands_table(plan, sizes).get("autograder feedback", [])
+    with attempt("pages"):
+        _pages_table(plan, sizes)
+    _beside_stock(plan, dict(zip(sizes, feedback, strict=False)))
+    timed = {command.replace(",", "").split()[1] for command in COMMANDS} | _ON_THE_TOUR
+    if untimed := main.commands.keys() - timed:
+        raise Unmeasured(f"Not timed: {', '.join(sorted(untimed))}.")
+
+
+def _commands_table(plan: Plan, sizes: tuple[int, int]) -> dict[str, list[float]]:
     table(
         "Commands",
-        f"On the plain course with {NUMPY.title}. `check` takes one student's notebook.",
+        f"On the plain course with {WRITTEN.title}. `check` takes one student's notebook.",
         *("Command", *(f"{size:,} students" for size in sizes)),
     )
     measured = {}
@@ -135,7 +174,25 @@ def commands(plan: Plan) -> None:
         with attempt(command):
             measured[command] = [measure(_graded(plan, size)) for size in sizes]
             row(command, *map(seconds, measured[command]))
+    return measured
 
+
+def _pages_table(plan: Plan, sizes: tuple[int, int]) -> None:
+    table(
+        "Pages",
+        f"""Every address of `autograder serve` but a hub's sign-in, on the same course, with half
+        the written answers marked. A page's time is the median of {VISITS} requests after a first.
+        A form is sent once, and its time includes the page that it leads to. For "Who has handed
+        in", every student has {ATTEMPTS} attempts.""",
+        *("Page or form", *(f"{size:,} students" for size in sizes)),
+    )
+    small, large = (Tour(_graded(plan, size).room).take() for size in sizes)
+    for title in small:
+        row(title, seconds(small[title]), seconds(large[title]))
+
+
+def _beside_stock(plan: Plan, feedback: dict[int, float]) -> None:
+    _, subset = plan.sizes()
     table(
         "Feedback and release",
         f"""Stock `nbgrader generate_feedback` writes {subset} pages, and each further student adds
@@ -143,7 +200,7 @@ def commands(plan: Plan) -> None:
         the mean of up to {STOCK_RELEASES} calls is multiplied by their number.""",
         *("Work", "Ours", "Stock", "Speed-up"),
     )
-    for size, ours in zip(sizes, measured.get("autograder feedback", []), strict=False):
+    for size, ours in feedback.items():
         with attempt("stock feedback"):
             _compare(f"Feedback, {size:,} students", ours, _stock_feedback(plan, subset, size))
     with attempt("releasing this course"):

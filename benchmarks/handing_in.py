@@ -45,7 +45,7 @@ def verdicts(plan: Plan) -> None:
         for number, link in enumerate(links.values()):
             for name, own in classes.items():
                 waits[name].append(_wait(own.notebooks("submitted")[number], link, name))
-                _until_graded(room, name)
+                room.wait_until_graded(name)
     for name, own in classes.items():
         alone = floor(own, room.assignment(name)) * CORES / len(links)
         ours = mean(warm := waits[name][WARM_UPS:])
@@ -83,7 +83,7 @@ def rush(plan: Plan) -> None:
             time.sleep(RUSH_SECONDS / 2)
         with _serving(room, port):
             receipts = [each.result() for each in uploads]
-            _until_graded(room, NAME)
+            room.wait_until_graded(NAME)
     finished = max(0, (utc_now() - due).total_seconds())
     with open_gradebook(Course.load(room.root)) as book:
         graded = [one for one in book.standings(NAME).values() if one.status == "marked"]
@@ -142,16 +142,6 @@ def _upload(notebook: Path, link: str, when: float) -> float:
             return time.monotonic() - when
         time.sleep(1)
     raise Unmeasured("An upload never got a receipt.")
-
-
-def _until_graded(room: Classroom, name: str) -> None:
-    waiting = f"""select 1 from autograder_attempt
-        where assignment = '{name}' and (verdict is null or not is_filed)"""
-    for _ in range(10 * _PATIENCE):
-        if not room.query(waiting):
-            return
-        time.sleep(0.1)
-    raise Unmeasured(f"Some attempts at {name} were never graded.")
 
 
 def _stock(ours: Classroom, own: Classroom, name: str) -> float:

@@ -8,29 +8,20 @@ import shutil
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median
 
 from playwright.async_api import Browser, Error, Page, async_playwright
 
 from benchmarks.classroom import Classroom, Plan
 from benchmarks.tables import Unmeasured, row, seconds, table, times
-from benchmarks.workloads import ESSAY, NAME, NUMPY
+from benchmarks.workloads import ESSAY, NAME, NUMPY, WRITTEN
 
 MARKERS, SMALL_CLASS = 6, 30
 TURNS = 4  # For each marker. One more would leave the small class with no next answer.
 READING = 1.5, 4.5  # Seconds.
 _PATIENCE = 120
 
-_WRITTEN = """
-The median depends only on the *order* of the values, so moving one of them to $10^6$ hardly moves
-it. The mean $\\bar x = \\frac{1}{n} \\sum_i x_i$ follows that value, by $1/n$ of the way.
-
-### BEGIN MARK SCHEME
-- 1 point: Says that the median resists outliers.
-- 1 point: Says why the mean does not.
-### END MARK SCHEME
-"""
 # Each sample's answers open with their own number. It is looked for before every frame.
 _WHOSE = r"document.body?.textContent.match(/draft = (\d+)/)?.[1]"
 _ANOTHER = f"last => {{ const now = {_WHOSE}; return now && now !== last && Date.now(); }}"
@@ -58,12 +49,12 @@ def marking(plan: Plan) -> None:
     table(
         "Marking",
         f"""The median time from saving a mark to the next answer on screen, on the plain course
-        with {NUMPY.title} and one written answer. Each marker has a page in Chromium, and marks
+        with {WRITTEN.title}. Each marker has a page in Chromium, and marks
         {TURNS} answers after reading each for {READING[0]} to {READING[1]} s. formgrader's clock
         stops when the answer's text is there, before its scripts and formulas are ready.""",
         *("Students", "Markers", "Ours", "Our slowest", "formgrader's Next", "Speed-up"),
     )
-    released, ours = replace(NUMPY, written=_WRITTEN).released(plan.scratch), {}
+    released, ours = WRITTEN.released(plan.scratch), {}
     for size, teams in ((SMALL_CLASS, [MARKERS]), (large, [1, MARKERS])):
         room = released.copy().hand_in(released.assignment(NAME), NUMPY.mistakes, range(size))
         room.run("autograder", "grade")

@@ -1,7 +1,7 @@
 """Plain nbgrader courses, of the kind that an instructor may already have."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -303,3 +303,14 @@ TABLE = Workload(
 )
 
 WORKLOADS = {"numpy": NUMPY, "pandas": PANDAS, "numba": NUMBA, "table": TABLE}
+
+_MODEL_ESSAY = """
+The median depends only on the *order* of the values, so moving one of them to $10^6$ hardly moves
+it. The mean $\\bar x = \\frac{1}{n} \\sum_i x_i$ follows that value, by $1/n$ of the way.
+
+### BEGIN MARK SCHEME
+- 1 point: Says that the median resists outliers.
+- 1 point: Says why the mean does not.
+### END MARK SCHEME
+"""
+WRITTEN = replace(NUMPY, title=f"{NUMPY.title} and one written answer", written=_MODEL_ESSAY)

@@ -87,7 +87,7 @@ def invite(
             lines = [f"{person.name} ({person.role})" for person in access.people()]
             click.echo("\n".join(lines) or "No one has a link.")
         elif marker or instructor:
-            click.echo(_link(gradebook, name, "marker" if marker else "instructor"))
+            click.echo(_links(gradebook, [name], "marker" if marker else "instructor")[0])
         elif not revoke:
             _invite_a_student(gradebook, name)
         elif access.revoke(name):
@@ -122,7 +122,7 @@ def _invite_a_student(gradebook: "Gradebook", name: str) -> None:
     from autograder.lms.invitations import one_student
 
     student, is_new = one_student(gradebook, name)
-    click.echo(_link(gradebook, student, "student"))
+    click.echo(_links(gradebook, [student], "student")[0])
     if is_new:
         click.echo(f"{student} is a new student. For a marker, add --marker.", err=True)
     _say_what_students_see(gradebook)
@@ -134,11 +134,9 @@ def _invite_the_class(gradebook: "Gradebook", roster: Path | None) -> None:
 
     students, people = many_students(gradebook, roster), gradebook.people()
     invited = {person.name for person in gradebook.access.people() if person.role == "student"}
-    rows = [
-        [student, people[student].name, people[student].email, _link(gradebook, student, "student")]
-        for student in students
-        if student not in invited
-    ]
+    new = [student for student in students if student not in invited]
+    links = zip(new, _links(gradebook, new, "student"), strict=True)
+    rows = [[student, people[student].name, people[student].email, link] for student, link in links]
     click.echo(to_csv([["student", "name", "email", "link"], *rows]), nl=False)
     if kept := [student for student in students if student in invited]:
         click.echo(f"These keep the links that they have: {some(kept)}", err=True)
@@ -153,12 +151,11 @@ def _say_what_students_see(gradebook: "Gradebook") -> None:
     click.echo(f"Students see: {some(listed(gradebook), 20) or 'nothing yet'}.", err=True)
 
 
-def _link(gradebook: "Gradebook", name: str, role: "Role") -> str:
+def _links(gradebook: "Gradebook", names: list[str], role: "Role") -> list[str]:
     from autograder.gradebook.access import Person
-    from autograder.web.server import link
 
-    access = gradebook.access
-    return link(access, Person(name, role), access.address() or f"http://{_HOST}:{_PORT}")
+    address = gradebook.access.address() or f"http://{_HOST}:{_PORT}"
+    return gradebook.access.invite([Person(name, role) for name in names], address)
 
 
 COMMANDS = [serve, invite, publish]

@@ -1,6 +1,6 @@
 """A course's folders and settings, read as nbgrader reads them but without its slow import."""
 
-import glob
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from autograder.model import Limits
 CONFIG_FILE = "nbgrader_config.py"
 _LOADERS = {CONFIG_FILE: PyFileConfigLoader, "nbgrader_config.json": JSONFileConfigLoader}
 _SQLITE = re.compile(r"(?P<scheme>sqlite[^:]*:///)(?P<path>[^?]+)(?P<options>.*)")
+_STEPS = "source", "release", "submitted", "autograded", "feedback"
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 
 
@@ -92,7 +93,7 @@ class Course:
             )
         return next(iter(existing or places))
 
-    @property
+    @cached_property
     def ignored(self) -> list[str]:
         return self.setting("CourseDirectory.ignore", IGNORED)
 
@@ -104,12 +105,12 @@ class Course:
     def confined(self) -> bool:
         return not self.settings.unconfined
 
-    @property
+    @cached_property
     def zone(self) -> str:
         """The zone of the times that an instructor or an LMS writes without one."""
         return self.settings.timezone or self.setting("Exchange.timezone", "UTC")
 
-    @property
+    @cached_property
     def excluded(self) -> list[str]:
         return self.setting("CourseDirectory.student_id_exclude", "").split(",")
 
@@ -135,14 +136,19 @@ class Course:
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where `step` (source, release, submitted, autograded or feedback) keeps an assignment."""
-        layout = self.setting(
-            "CourseDirectory.directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}"
-        )
+        layout, step = self._layout, self._step_names[step]
         return self.root / layout.format(
-            nbgrader_step=self.setting(f"CourseDirectory.{step}_directory", step),
-            student_id=student,
-            assignment_id=assignment,
+            nbgrader_step=step, student_id=student, assignment_id=assignment
         )
+
+    @cached_property
+    def _layout(self) -> str:
+        default = "{nbgrader_step}/{student_id}/{assignment_id}"
+        return str(self.setting("CourseDirectory.directory_structure", default))
+
+    @cached_property
+    def _step_names(self) -> dict[str, str]:
+        return {step: self.setting(f"CourseDirectory.{step}_directory", step) for step in _STEPS}
 
     @cached_property
     def assignments(self) -> list[str]:
@@ -208,9 +214,14 @@ _BLANK = "\0"
 def _fillers(pattern: Path) -> list[str]:
     """The names that make `pattern` an existing folder when put in its blank."""
     pieces = str(pattern).split(_BLANK)
-    name = re.compile("(.+)".join(map(re.escape, pieces)) + ".?")
-    folders = glob.glob("*".join(map(glob.escape, pieces)))  # noqa: PTH207
-    return sorted(m[1] for f in folders if Path(f).is_dir() and (m := name.fullmatch(f)))
+    parent, before = os.path.split(pieces[0])
+    after = pieces[1].partition(os.sep)[0]
+    shape = re.compile(f"{re.escape(before) or '(?![.])'}(.+){re.escape(after)}")
+    try:
+        names = [found[1] for found in map(shape.fullmatch, os.listdir(parent)) if found]  # noqa: PTH208
+    except OSError:
+        return []
+    return sorted(name for name in names if os.path.isdir(name.join(pieces)))  # noqa: PTH112
 
 
 def _read_config(folder: Path) -> Config:

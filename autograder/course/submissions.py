@@ -1,5 +1,6 @@
 """Reading a student's folder into a `Submission`."""
 
+import os
 import stat
 import time
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from autograder.course.folders import Course
 from autograder.errors import UserError
-from autograder.files import ENVELOPE, LITTER, checksum, digest, holds, walk
+from autograder.files import ENVELOPE, LITTER, checksum, digest, entries, holds, walk
 from autograder.intake.finding import may_hold_answers
 from autograder.model import Files, Submission
 from autograder.reasons import Reason
@@ -19,7 +20,7 @@ from autograder.times import submitted_at
 ATTEMPTS = ".attempts"  # Stands where a student's id would, and is hidden from searches for one.
 MAX_MB = 200
 MAX_FILES = 2000
-_COARSEST_CLOCK_SECONDS = 2  # Of any file system.
+COARSEST_CLOCK_SECONDS = 2  # Of any file system.
 _NOT_DOCUMENTS = ("*.ipynb", "*.py", "requirements.txt", "INSTRUCTIONS.txt")
 
 
@@ -95,14 +96,27 @@ def read_submission(course: Course, hand_in: HandIn, given: Given | None = None)
 def outward_state(course: Course, hand_in: HandIn) -> str:
     """While this stays the same, so does what `read_with_time` gives. Empty if that is unsure."""
     try:
-        paths = islice(walk(hand_in.folder, [*course.ignored, *LITTER]), MAX_FILES + 1)
-        states = {str(path): path.lstat() for path in [hand_in.folder, *paths]}
+        found = islice(entries(hand_in.folder, [*course.ignored, *LITTER]), MAX_FILES + 1)
+        states = {str(hand_in.folder): hand_in.folder.lstat()}
+        states |= {entry.path: entry.stat(follow_symlinks=False) for entry in found}
     except OSError:
         return ""
-    if any(each.st_ctime > time.time() - _COARSEST_CLOCK_SECONDS for each in states.values()):
+    if any(each.st_ctime > time.time() - COARSEST_CLOCK_SECONDS for each in states.values()):
         return ""  # It could change again without its time changing.
-    seen = [(path, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in states.items()]
-    return digest([seen, hand_in.optional, str(course.zone)])[:16]
+    return digest([_seen(states), hand_in.optional, str(course.zone)])[:16]
+
+
+def saved_state(folder: Path) -> str:
+    """Likewise, for `saved_notebooks`, if their times were set back when they were written."""
+    try:
+        found = (entry for entry in os.scandir(folder) if entry.name.endswith(".ipynb"))
+        return digest(sorted(_seen({entry.name: entry.stat() for entry in found})))[:16]
+    except OSError:
+        return ""
+
+
+def _seen(states: dict[str, os.stat_result]) -> list[tuple[object, ...]]:
+    return [(name, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in states.items()]
 
 
 def read_with_time(

@@ -40,22 +40,10 @@ class Access:
         with self._database.reading() as db:
             return db.scalar(query.limit(1)) if has_marking(db) else None
 
-    def invite(self, person: Person, address: str, sign_out: bool = True) -> str:
-        """The token of a link that replaces the person's last."""
-        name = person.name
-        if not (
-            name and name == name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME
-        ):
-            raise UserError(
-                f"A name must be 1 to {_LONGEST_NAME} printable characters, "
-                "with no space at either end."
-            )
-        # A student's id may be what a member of staff is called too.
-        is_alike = (TOKENS.c.role == "student") == (person.role == "student")
-        replaced = TOKENS.delete().filter_by(name=name).where(is_alike)
+    def invite(self, people: list[Person], address: str, sign_out: bool = True) -> list[str]:
+        """For each, a link to the server at `address`, which replaces their last."""
         with self._database.writing() as db:
-            db.execute(replaced if sign_out else replaced.filter_by(kind="link"))
-            return _issue(db, "link", person, address)
+            return [f"{address}/enter/{_invite(db, each, address, sign_out)}" for each in people]
 
     def revoke(self, name: str) -> bool:
         """False if no one of that name could sign in."""
@@ -83,10 +71,24 @@ class Access:
             return _owner(db, "session", session)
 
 
+def _invite(db: Connection, person: Person, address: str, sign_out: bool) -> str:
+    name = person.name
+    if not (name and name == name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
+        raise UserError(
+            f"A name must be 1 to {_LONGEST_NAME} printable characters, "
+            "with no space at either end."
+        )
+    # A student's id may be what a member of staff is called too.
+    is_alike = (TOKENS.c.role == "student") == (person.role == "student")
+    replaced = TOKENS.delete().filter_by(name=name).where(is_alike)
+    db.execute(replaced if sign_out else replaced.filter_by(kind="link"))
+    return _issue(db, "link", person, address)
+
+
 def _issue(db: Connection, kind: str, person: Person, address: str) -> str:
     token = secrets.token_urlsafe(24)
     row = {"digest": digest(token), "kind": kind, "address": address, "at": utc_now()}
-    db.execute(TOKENS.insert().values(**row, **vars(person)))
+    db.execute(TOKENS.insert(), row | vars(person))
     return token
 
 

@@ -31,7 +31,7 @@ def adopted_record(dossier: Dossier, present: Present, wordings: Wordings) -> Re
         return None
     before = dossier.mirror.lines if dossier.mirror else {}
     same = all(line.auto == before[k].auto for k, line in form.lines.items() if k in before)
-    if record and same and record.saved == present.saved(dossier.student):
+    if record and same and record.saved == present.saved(dossier.student, record):
         return None
     copy = _SavedCopy(present, dossier.student, wordings)
     if record and same and record.saved and not copy.is_stocks:

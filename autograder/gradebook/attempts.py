@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -75,8 +75,8 @@ def read_attempts(
     query = _SELECT.filter_by(assignment=assignment).order_by(ATTEMPTS.c.number)
     chosen = [] if students is None else [ATTEMPTS.c.student.in_(students)]
     found = defaultdict(list)
-    for row in db.execute(query.where(*chosen)) if has_marking(db) else ():
-        found[row.student].append(_attempt(row))
+    for attempt in map(_attempt, db.execute(query.where(*chosen)) if has_marking(db) else ()):
+        found[attempt.student].append(attempt)
     return dict(found)
 
 
@@ -97,9 +97,13 @@ class Register:
         with self._database.reading() as db:
             return _own(db, assignment, student)
 
-    def of_class(self, assignment: str) -> dict[str, list[Attempt]]:
+    def counts(self, assignment: str) -> tuple[int, int]:
+        """Of attempts, and of the students who made them."""
+        query = sql.select(sql.func.count(), sql.func.count(ATTEMPTS.c.student.distinct()))
         with self._database.reading() as db:
-            return read_attempts(db, assignment, None)
+            own = query.where(ATTEMPTS.c.assignment == assignment)
+            attempts, students = db.execute(own).one() if has_marking(db) else (0, 0)
+        return attempts, students
 
     def unfiled(self, assignment: str, students: Collection[str] | None = None) -> list[Attempt]:
         with self._database.reading() as db:
@@ -136,7 +140,7 @@ class Register:
                 )
             ensure(db, STUDENTS, new.student)  # A hub's group is enrolment enough.
             new = replace(new, number=len(made) + 1)
-            stored = {name: value for name, value in asdict(new).items() if name in ATTEMPTS.c}
+            stored = {name: getattr(new, name) for name in _STORED}
             db.execute(ATTEMPTS.insert().values(stored))
         return new
 
@@ -165,20 +169,37 @@ class Register:
             db.execute(_own_rows(attempt).values(is_filed=is_it))
 
 
-_SELECT = ATTEMPTS.select()
+_STORED = [each.name for each in fields(Attempt) if each.name in ATTEMPTS.c]
+_SELECT = sql.select(*ATTEMPTS.c[(*_STORED, "verdict")])
+
+
+class _Part(msgspec.Struct, gc=False):
+    status: str = ""  # Of a mark.
+    code: str = ""  # Of a reason.
+
+
+class _Notebook(msgspec.Struct, gc=False):
+    marks: list[_Part]
+    reasons: list[_Part] = []
+
+
+class _Outline(msgspec.Struct, gc=False):
+    """Enough of a `Result` for `_is_void`. A class has thousands of them."""
+
+    notebooks: list[_Notebook]
 
 
 def _attempt(row: sql.Row[Any]) -> Attempt:
-    stored = row._asdict()
-    verdict = stored.pop("verdict")
-    return Attempt(**stored, is_void=_is_void(verdict) if verdict else None)
+    values: list[Any] = list(row)  # In the order of the fields, as names are slow.
+    values[-1] = _is_void(values[-1]) if values[-1] else None
+    return Attempt(*values)
 
 
 def _is_void(verdict: str) -> bool:
     return all(
         all(mark.status == "blank" for mark in each.marks)
         or any(reason.code == "unreadable" for reason in each.reasons)
-        for each in msgspec.json.decode(verdict, type=Result).notebooks
+        for each in msgspec.json.decode(verdict, type=_Outline).notebooks
     )
 
 

@@ -25,7 +25,8 @@ from autograder.gradebook.people import (
 from autograder.gradebook.pile import indexed_students
 from autograder.gradebook.reader import Reader
 from autograder.gradebook.receipts import Receipt, write_receipts
-from autograder.gradebook.reconciling import reconcile
+from autograder.gradebook.reconciling import is_reconciled, reconcile
+from autograder.gradebook.survey import Survey
 from autograder.intake.wordings import with_released
 from autograder.notebooks import Master
 
@@ -84,7 +85,16 @@ class Gradebook(Reader):
 
     def reconcile(self, name: str, masters: list[Master]) -> list[str]:
         """Make the assignment's cells those of `masters`. Returns notes for the instructor."""
+        if is_reconciled(self._clerk, name, masters):
+            self.catch_up(name)
+            return []
         return reconcile(self._clerk, name, masters)
+
+    def survey(self, name: str, masters: list[Master], students: list[str] | None) -> Survey:
+        """Reconcile, and tell where the class stands, from one reading of its dossiers."""
+        clerk = self._clerk
+        notes = [] if is_reconciled(clerk, name, masters) else reconcile(clerk, name, masters)
+        return Survey(clerk.catch_up(name, students), self.people(students), notes)
 
     def record(self, name: str, batch: list[Graded]) -> None:
         """Results, with all that follows from them, in one commit."""

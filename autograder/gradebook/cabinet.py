@@ -52,7 +52,7 @@ class Cabinet:
             with_released(read_history(db, self.name).wordings, present.masters),
             {folder: read_receipts(db, folder, students) for folder in folders},
             plans.read_latest(db, self.name, "rubric"),
-            read_attempts(db, self.name, students),
+            {} if only else read_attempts(db, self.name, students),
         )
         self._forms = Forms(db, self.context.layout, students, lock)
         self.dossiers = {

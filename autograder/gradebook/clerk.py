@@ -45,13 +45,15 @@ class Clerk:
             notice(dossier, cabinet.context, adopt=False)
         return cabinet
 
-    def catch_up(self, name: str, students: list[str] | None = None) -> None:
+    def catch_up(self, name: str, students: list[str] | None = None) -> Cabinet:
+        """Returns the dossiers, noticed, which say the same before and after they are stored."""
         self.database.upgrade()
         cabinet = self.noticed(present := self.present(name), students)
         behind = [s for s, dossier in cabinet.dossiers.items() if not cabinet.is_saved(dossier)]
         for start in range(0, len(behind), _BATCH):
             with self.changing(present, behind[start : start + _BATCH]):
                 pass
+        return cabinet
 
     @contextmanager
     def changing(

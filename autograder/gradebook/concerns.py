@@ -39,7 +39,8 @@ def from_grading(dossier: Dossier, now: Scored, context: Context) -> Iterator[Co
 
 
 def from_collecting(dossier: Dossier, now: Scored, context: Context) -> Iterator[Concern]:
-    hand_in = context.present.hand_in(dossier.student)
+    has_receipt = any(dossier.student in each for each in context.receipts.values())
+    hand_in = context.present.hand_in(dossier.student) if has_receipt else None
     if hand_in and (receipt := context.receipts[hand_in.filed_under].get(dossier.student)):
         for reason in receipt.reasons(hand_in.folder, bool(context.layout.due)):
             judged = [receipt.digest, receipt.version, receipt.late]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ class Record(Struct):
     saved: str = ""  # A digest of the notebooks that it left in `autograded/`.
     is_ours: bool = True  # False for the marks of stock nbgrader.
     outward_state: str = ""  # Of the files handed in, which need not be read again while it lasts.
+    saved_state: str = ""  # Likewise, of the notebooks in `autograded/`.
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Dossier:
 
     def replace_record(self, record: Record) -> None:
         self.record, self.record_is_new = record, True
+        vars(self).pop("marks", None)
 
     def decide(self, choice: Choice, who: str, at: datetime | None = None) -> None:
         """Decisions with the same time are undone together."""
@@ -92,6 +95,8 @@ class Dossier:
     @property
     def in_force(self) -> list[Decision]:
         """Those that have not been undone, oldest first."""
+        if not self.decisions:
+            return []
         void = {
             d.choice.subject: d.choice.value for d in self.decisions if d.choice.matter == "undo"
         }
@@ -128,7 +133,7 @@ class Dossier:
     def is_graded(self) -> bool:
         return self.record is not None and not self.record.result.absent
 
-    @property
+    @cached_property
     def marks(self) -> dict[str, Mark]:
         notebooks = self.record.result.notebooks if self.record else ()
         return {key_of(n.name, mark.grade_id): mark for n in notebooks for mark in n.marks}

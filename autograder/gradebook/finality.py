@@ -1,9 +1,8 @@
 """When a mark is final. Every command, page and export gets its answer from `standing`."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from autograder.course.inputs import changes, choice_inputs
 from autograder.gradebook import concerns
@@ -24,32 +23,34 @@ def standing(dossier: Dossier, name: str, context: Context) -> Standing:
     """The dossier must have been noticed. The total is final if the status is "marked"."""
     present, now, record = context.present, scored(dossier, context), dossier.record
     due = context.layout.due and context.layout.due + (now.form.extension or timedelta())
-    missing = Standing(dossier.student, name, "missing", _unanswered(now.form, context), due=due)
-    found = [*concerns.from_collecting(dossier, now, context), *concerns.from_flags(dossier)]
     appeals = appeals_in(dossier)
-    missing = replace(missing, appeals=appeals) if appeals else missing
+    found = [*concerns.from_collecting(dossier, now, context), *concerns.from_flags(dossier)]
     found += concerns.from_appeals(appeals, context)
+    theirs = partial(Standing, dossier.student, name, appeals=appeals, due=due)
+
+    def without_marks(why_ungraded: str = "") -> Standing:
+        questions = _unanswered(now.form, context)
+        if not why_ungraded:
+            return theirs("missing", questions)
+        to_grade = Concern(Reason("ungraded", why_ungraded))
+        return theirs("ungraded", questions, concerns=(to_grade, *found))
+
     if unfiled(context.attempts.get(dossier.student, []), due):
-        text = f"The attempt that counts is not graded yet. Run: autograder grade {present.name}"
-        return replace(
-            missing, status="ungraded", concerns=(Concern(Reason("ungraded", text)), *found)
-        )
+        return without_marks(f"The attempt that counts is not graded yet. {_advice(present)}")
     if dossier.student not in present.hand_ins:
         gone, counts = concerns.about_missing_work(dossier)
         if not (dossier.is_graded and counts):
-            return missing
+            return without_marks()
         found += [gone] if gone else []
     elif cause := _why_ungraded(dossier, present):
-        to_grade = Concern(Reason("ungraded", cause))
-        return replace(missing, status="ungraded", concerns=(to_grade, *found))
+        return without_marks(cause)
     if not (record and dossier.is_graded):
-        return missing
+        return without_marks()
     found += concerns.from_grading(dossier, now, context)
     questions = _questions(now.form, context)
-    return replace(
-        missing,
-        status=_stage(questions, found, now),
-        questions=questions,
+    return theirs(
+        _stage(questions, found, now),
+        questions,
         comments=_comments(now.form),
         breakdowns=_breakdowns(dossier, now.form, context),
         penalty=sum(now.form.penalties.values()),
@@ -65,7 +66,7 @@ def is_up_to_date(dossier: Dossier, context: Context) -> bool:
     record, present = dossier.record, context.present
     if not (record and record.is_ours and dossier.student in present.hand_ins):
         return False
-    if _why_ungraded(dossier, present) or record.saved != present.saved(dossier.student):
+    if _why_ungraded(dossier, present) or record.saved != present.saved(dossier.student, record):
         return False
     if not record.result.reasons:
         return True
@@ -75,7 +76,7 @@ def is_up_to_date(dossier: Dossier, context: Context) -> bool:
 
 def _why_ungraded(dossier: Dossier, present: Present) -> str:
     """Empty while all that the automatic marks came from is unchanged."""
-    advice = f"Run: autograder grade {present.name}"
+    advice = _advice(present)
     if (record := dossier.record) is None:
         return f"Not graded yet. {advice}"
     now = present.inputs(dossier.student, record)
@@ -84,6 +85,10 @@ def _why_ungraded(dossier: Dossier, present: Present) -> str:
         now |= {part: record.inputs.get(part, "") for part in ("version", "settings")}
     changed = " and ".join(changes(record.inputs, now))
     return present.fault or (changed and f"Since it was graded, {changed} changed. {advice}")
+
+
+def _advice(present: Present) -> str:
+    return f"Run: autograder grade {present.name}"
 
 
 def _stage(questions: tuple[Question, ...], found: list[Concern], now: Scored) -> Stage:

@@ -138,14 +138,15 @@ class Forms:
             keys = {cell_id: key for key, cell_id in cells.items()}
             source = SUBMISSIONS.join(PAGES).join(table)
             for row in self._select(table, source, *self._by_index(table, keys)):
-                if (form := self.read.get(row.student)) and (key := keys.get(row.cell_id)):
-                    self._rows[table, row.student, key] = row
-                    line = form.lines.setdefault(key, FormLine(self.layout.points[key]))
+                _, _, cell, *values, student = row  # By position, as names are slow.
+                if (form := self.read.get(student)) and (key := keys.get(cell)):
+                    self._rows[table, student, key] = row
+                    if (line := form.lines.get(key)) is None:
+                        line = form.lines[key] = FormLine(self.layout.points[key])
                     if table is GRADES:
-                        line.auto, line.manual = row.auto_score, row.manual_score
-                        line.extra, line.pending = row.extra_credit, row.needs_manual_grade
+                        line.auto, line.manual, line.extra, line.pending = values
                     else:
-                        line.auto_comment, line.comment = row.auto_comment, row.manual_comment
+                        line.auto_comment, line.comment = values
 
     def _by_index(self, table: sql.Table, cells: Iterable[str]) -> list[Any]:
         """nbgrader's only index on these rows starts with the cell. Without it, all are read."""

@@ -1,6 +1,7 @@
 """The course's students: nbgrader's table of them, and the other ids that they go by."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
@@ -31,15 +32,18 @@ class Enrolment:
         return f"{self.first_name} {self.last_name}".strip()
 
 
-def read_people(db: Connection) -> dict[str, Enrolment]:
-    rows = db.execute(ALIASES.select()) if has_ours(db) else ()
-    aliases = {row.student: tuple(json.loads(row.content)) for row in rows}
+def read_people(db: Connection, students: list[str] | None = None) -> dict[str, Enrolment]:
+    def rows(id: sql.Column[str], *others: sql.Column[str]) -> Iterable[Any]:
+        chosen = [] if students is None else [id.in_(students)]
+        return db.execute(sql.select(id, *others).where(*chosen).order_by(id))
+
+    stored = rows(ALIASES.c.student, ALIASES.c.content) if has_ours(db) else ()
+    aliases = {student: tuple(json.loads(content)) for student, content in stored}
     return {
-        row.id: Enrolment(
-            **{column: getattr(row, column) or "" for column in _DETAILS},
-            ids=aliases.get(row.id, ()),
+        student: Enrolment(
+            lms or "", email or "", first or "", last or "", aliases.get(student, ())
         )
-        for row in db.execute(STUDENTS.select().order_by(STUDENTS.c.id))
+        for student, lms, email, first, last in rows(STUDENTS.c.id, *STUDENTS.c[_DETAILS])
     }
 
 

@@ -17,6 +17,7 @@ from autograder.course.submissions import (
     outward_state,
     read_with_time,
     saved_notebooks,
+    saved_state,
 )
 from autograder.errors import UserError
 from autograder.files import digest
@@ -73,11 +74,17 @@ class Present:
             return {part: record.inputs[part] for part in ("work", "time")}
         return own_inputs(*read_with_time(self.course, hand_in))
 
-    def saved(self, student: str) -> str:
+    def saved(self, student: str, record: Record | None = None) -> str:
         """As `Record.saved`."""
         if student not in self._saved:
-            self._saved[student] = digest(saved_notebooks(self.course, self.name, student))
+            self._saved[student] = self._saved_now(student, record)
         return self._saved[student]
+
+    def _saved_now(self, student: str, record: Record | None) -> str:
+        folder = self.course.folder("autograded", self.name, student)
+        if record and record.saved_state and record.saved_state == saved_state(folder):
+            return record.saved
+        return digest(saved_notebooks(self.course, self.name, student))
 
     def find(self, files: Files, wordings: Wordings) -> tuple[Files, dict[Master, Found]]:
         """The student's own files among these, and the work in them for each notebook."""

@@ -11,8 +11,8 @@ from autograder.gradebook.changes import Change, read_changes
 from autograder.gradebook.clerk import Clerk
 from autograder.gradebook.connection import Database
 from autograder.gradebook.desk import Desk
-from autograder.gradebook.dossier import Decision, Record
-from autograder.gradebook.finality import is_up_to_date, standing
+from autograder.gradebook.dossier import Decision
+from autograder.gradebook.finality import standing
 from autograder.gradebook.forms import Forms, read_layout
 from autograder.gradebook.history import History, read_history
 from autograder.gradebook.people import (
@@ -24,6 +24,7 @@ from autograder.gradebook.pile import Pile, Progress
 from autograder.gradebook.receipts import Receipt, read_receipts
 from autograder.gradebook.rivals import Rival, find_rivals
 from autograder.gradebook.standings import GroupStanding, Standing
+from autograder.gradebook.survey import standings_in
 from autograder.notebooks import Master
 
 
@@ -33,14 +34,15 @@ class Reader:
     def __init__(self, course: Course, database: Database) -> None:
         self.course, self._clerk = course, Clerk(course, database)
 
-    def standings(self, name: str) -> dict[str, Standing]:
-        """Every student of the course, in order of id, whether or not they handed anything in."""
+    def standings(self, name: str, students: list[str] | None = None) -> dict[str, Standing]:
+        """In order of id. By default, of every student, whether or not they handed anything in."""
         group = self.course.group_of(name)
-        return self._standings(group.best_of if group and name in group.best_of else [name])[name]
+        names = group.best_of if group and name in group.best_of else [name]
+        return self._standings(names, students)[name]
 
     def standing(self, name: str, student: str) -> Standing:
         cabinet = self._clerk.noticed(self._clerk.present(name), [student])
-        person = self.people().get(student, Enrolment())
+        person = self.people([student]).get(student, Enrolment())
         return standing(cabinet[student], person.name, cabinet.context)
 
     def masters(self, name: str) -> list[Master]:
@@ -94,13 +96,6 @@ class Reader:
         dossiers = self._clerk.noticed(self._clerk.present(name)).dossiers
         return {student: dossier.decisions for student, dossier in dossiers.items()}
 
-    def records(self, name: str) -> tuple[dict[str, Record], set[str]]:
-        """The stored results by student, and the students whom grading again would not help."""
-        cabinet = self._clerk.noticed(self._clerk.present(name))
-        records = {s: each.record for s, each in cabinet.dossiers.items() if each.record}
-        current = {s for s in records if is_up_to_date(cabinet[s], cabinet.context)}
-        return records, current
-
     def automatic_scores(self, name: str) -> dict[str, dict[str, float | None]]:
         """As nbgrader's tables hold them, whoever put them there. By student, then `key_of`."""
         with self._clerk.database.reading() as db:
@@ -110,9 +105,9 @@ class Reader:
             for student, form in forms.items()
         }
 
-    def people(self) -> dict[str, Enrolment]:
+    def people(self, students: list[str] | None = None) -> dict[str, Enrolment]:
         with self._clerk.database.reading() as db:
-            return read_people(db)
+            return read_people(db, students)
 
     def deadline(self, name: str) -> datetime | None:
         with self._clerk.database.reading() as db:
@@ -140,19 +135,11 @@ class Reader:
         with self._clerk.database.reading() as db:
             return stock.owner_of(db, page)
 
-    def _standings(self, names: Collection[str]) -> dict[str, dict[str, Standing]]:
-        cabinets = {name: self._clerk.noticed(self._clerk.present(name)) for name in names}
-        people = self.people()
-        everyone = set(people).union(*(c.context.present.hand_ins for c in cabinets.values()))
-        tables = {
-            name: {
-                student: standing(
-                    cabinet[student], people.get(student, Enrolment()).name, cabinet.context
-                )
-                for student in sorted(everyone - set(self.course.excluded))
-            }
-            for name, cabinet in cabinets.items()
-        }
+    def _standings(
+        self, names: Collection[str], students: list[str] | None = None
+    ) -> dict[str, dict[str, Standing]]:
+        cabinets = [self._clerk.noticed(self._clerk.present(name), students) for name in names]
+        tables = standings_in(cabinets, self.people(students))
         if group := self.course.group_of(next(iter(names))):
             _note_choices([tables[name] for name in group.best_of if name in tables])
         return tables

@@ -16,9 +16,6 @@ from autograder.notebooks import Master
 
 
 def reconcile(clerk: Clerk, name: str, masters: list[Master]) -> list[str]:
-    if _is_reconciled(clerk, name, masters):
-        clerk.catch_up(name)
-        return []
     from autograder.gradebook import cells  # It imports nbgrader.
 
     course = clerk.course
@@ -44,7 +41,7 @@ def reconcile(clerk: Clerk, name: str, masters: list[Master]) -> list[str]:
     return notes
 
 
-def _is_reconciled(clerk: Clerk, name: str, masters: list[Master]) -> bool:
+def is_reconciled(clerk: Clerk, name: str, masters: list[Master]) -> bool:
     with clerk.database.reading() as db:
         history, now = read_history(db, name), _both_sides(db, clerk.course, name, masters)
     return history.reconciled == now and history == history.followed_by(masters)

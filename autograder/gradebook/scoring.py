@@ -10,6 +10,8 @@ from autograder.gradebook.penalties import notebook_scores, seconds_late, spread
 from autograder.gradebook.rubrics import Rubric, ticks_in
 from autograder.model import Mark
 
+_NO_RULING, _NO_RUBRIC = Ruling(), Rubric()
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -28,8 +30,8 @@ def scored(dossier: Dossier, context: Context) -> Scored:
     for key, points in context.layout.points.items():
         line = FormLine(points, auto_comment=automatic.get(key), comment=comments.get(key))
         if points is not None:
-            ruling = mark_ruling(dossier, key, points) if key in by_hand else Ruling()
-            _score(line, marks.get(key), ruling, context.rubrics.get(key, Rubric()))
+            ruling = mark_ruling(dossier, key, points) if key in by_hand else _NO_RULING
+            _score(line, marks.get(key), ruling, context.rubrics.get(key, _NO_RUBRIC))
         form.lines[key] = line
     return Scored(form, _penalise(form, dossier, context))
 

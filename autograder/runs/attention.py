@@ -84,11 +84,10 @@ def settle(
                 chosen[name][student] += made
     for name, decided in chosen.items():
         gradebook.decide(name, decided, who)
-        for student, one in gradebook.standings(name).items():
-            if student in decided:
-                rest = " ".join([f"is {one.status}.", *one.remarks])
-                state = f"has a total of {number(one.total)}." if one.status == "marked" else rest
-                yield printable(f"Settled. In {name}, {student} now {state}")
+        for student, one in gradebook.standings(name, list(decided)).items():
+            rest = " ".join([f"is {one.status}.", *one.remarks])
+            state = f"has a total of {number(one.total)}." if one.status == "marked" else rest
+            yield printable(f"Settled. In {name}, {student} now {state}")
 
 
 def choices(items: list[Item], keep: bool) -> dict[str, list[Choice]]:

@@ -1,10 +1,13 @@
 """Students' folders in `autograded/`, each replaced whole or not at all."""
 
 import json
+import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.course.submissions import COARSEST_CLOCK_SECONDS, saved_state
 from autograder.files import digest, holds, overlay, remove_tree, write_files
 from autograder.model import Files, Result
 
@@ -24,8 +27,8 @@ class Autograded:
                     path = course.folder("autograded", name, student) / file
                     self._originals |= {file: path} if holds(path, content) else {}
 
-    def save(self, result: Result, own: Files) -> str:
-        """Returns the digest of the notebooks, for `Record.saved`."""
+    def save(self, result: Result, own: Files) -> tuple[str, str]:
+        """Returns the digest of the notebooks, and their outward state."""
         notebooks = {f"{n}.ipynb": json.dumps(nb).encode() for n, nb in result.executed.items()}
         # nbgrader takes every notebook in this folder for a graded one.
         beside = overlay(own, self.given).items()
@@ -37,13 +40,17 @@ class Autograded:
             written = {n: data for n, data in files.items() if not self._link(n, new)}
             write_files(new, written)
             self._set_permissions(new, files)
+            earlier = time.time() - COARSEST_CLOCK_SECONDS  # So that any later writing shows.
+            for name in notebooks:
+                os.utime(new / name, (earlier, earlier))
+            state = saved_state(new)
         except BaseException:
             remove_tree(new)
             raise
         remove_tree(folder)
         new.rename(folder)
         self._originals |= {name: folder / name for name in files.keys() & self.given.keys()}
-        return digest(notebooks)
+        return digest(notebooks), state
 
     def _link(self, name: str, folder: Path) -> bool:
         if name in self._originals:

@@ -117,11 +117,13 @@ class _Run:
 
         self.gradebook = stack.enter_context(open_gradebook(course))
         self.report = _new_report(course, self.assignment)
-        self.report.notes += self.gradebook.reconcile(name, list(self.assignment.masters))
-        records, current = self.gradebook.records(name)
+        self.chosen = [each.student for each in work] if request.students else None
+        self.survey = self.gradebook.survey(name, list(self.assignment.masters), self.chosen)
+        self.report.notes += self.survey.notes
+        records = self.survey.records()
         self.earlier = {student: record.result for student, record in records.items()}
         self.resumable = {} if request.force else records
-        self.work = self._to_grade(work, set() if request.force else current)
+        self.work = self._to_grade(work, set() if request.force else self.survey.current())
         if self.work:
             self.assignment = briefed(
                 self.assignment, self.inputs, self.gradebook, graders, request.force
@@ -130,16 +132,26 @@ class _Run:
 
     def _to_grade(self, work: list[HandIn], current: set[str]) -> list[HandIn]:
         if not self.course.setting("Autograde.create_student", True):
-            work = _enrolled(work, self.gradebook.people().keys(), self.report)
+            work = _enrolled(work, self.survey.people, self.report)
         done = (each.student for each in work if each.student in current)
         self.report.up_to_date = sum(not self.earlier[student].absent for student in done)
         return [each for each in work if each.student not in current]
 
     def grade(self, progress: Progress) -> RunReport:
+        if self.work:
+            self._grade(progress)
+            standings = self.gradebook.standings(self.name, self.chosen)
+        else:
+            standings = self.survey.standings()
+        for student, one in standings.items():
+            if reasons := [c.reason.text for c in one.concerns if c.reason.code != "ungraded"]:
+                self.report.attention[student] = list(dict.fromkeys(reasons))
+        return self.report
+
+    def _grade(self, progress: Progress) -> None:
         from autograder.runs.job import Job
 
-        name, report, work = self.name, self.report, self.work
-        set_aside = self.gradebook.set_aside(name) if work else {}
+        name, report, work, set_aside = self.name, self.report, self.work, self.survey.set_aside()
         job = Job(
             self.course, self.assignment, self.graders, self.inputs, set_aside, self.resumable
         )
@@ -148,10 +160,6 @@ class _Run:
                 self.gradebook.record(name, batch)
                 for result in (graded.record.result for graded in batch):
                     report.add(result, self.earlier.get(result.student))
-        for student, one in self.gradebook.standings(name).items():
-            if reasons := [c.reason.text for c in one.concerns if c.reason.code != "ungraded"]:
-                report.attention[student] = list(dict.fromkeys(reasons))
-        return report
 
 
 def briefed(

@@ -54,12 +54,15 @@ class Job:
         result = self.graders.grade(self.assignment, to_grade)
         target = course.folder("autograded", name, hand_in.student)
         if result.absent and not target.exists():
-            saved = digest(read_saved())
+            saved, saved_state = digest(read_saved()), ""
         else:
-            saved = self.folders.save(result, overlay(submission.files, result.pictures))
+            saved, saved_state = self.folders.save(
+                result, overlay(submission.files, result.pictures)
+            )
         stored = replace(result, executed={}, pictures={})
         state = "" if submission.reasons else state  # A file may be readable next time.
-        return Graded(Record(stored, inputs, saved, outward_state=state), timestamp)
+        record = Record(stored, inputs, saved, outward_state=state, saved_state=saved_state)
+        return Graded(record, timestamp)
 
 
 def given_with(course: Course, assignment: Assignment) -> Given:

@@ -121,8 +121,10 @@ def _groups() -> dict[tuple[str, str], list[Item]]:
 
 def _student(assignment: str, student: str) -> str:
     book = gradebook()
-    handed_in = (each.student for each in hand_ins(book.course, known(assignment)))
-    if student not in book.people() and student not in handed_in:
+    known(assignment)
+    if not book.people([student]) and not any(
+        each.student == student for each in hand_ins(book.course, assignment)
+    ):
         abort(404)
     return student
 

@@ -147,7 +147,7 @@ def _page(
         sheet=sheet,
         answer=sheet.answer,
         excerpt=_notebook(desk, sheet).excerpt(desk.slot),
-        name=book.people()[student].name if g.shows_names else "",
+        name=book.people([student])[student].name if g.shows_names else "",
         typed=typed or Typed.of(sheet.answer, desk),
         version=version or sheet.answer.version,
         problem=problem,

@@ -1,9 +1,10 @@
-"""Listening for browsers, and the links that sign people in."""
+"""Listening for browsers."""
 
 import logging
 import socket
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from urllib.parse import urlsplit
 
 import waitress
@@ -40,10 +41,6 @@ class _Channel(HTTPChannel):
     parser_class = _Parser
 
 
-def link(access: Access, person: Person, address: str, sign_out: bool = True) -> str:
-    return f"{address}/enter/{access.invite(person, address, sign_out)}"
-
-
 def serve(
     site: Site, host: str, port: int, url: str | None, name: str, ready: Callable[[str], None]
 ) -> None:
@@ -52,13 +49,8 @@ def serve(
         raise UserError(f"--url must be like https://example.org/marking, not {url!r}.")
     listener = _listen(host, port)
     address = (url or _address_of(listener)).rstrip("/")
-    instructor = Person(name, "instructor")
-    _run(
-        site,
-        listener,
-        address,
-        lambda: ready(link(Access(site.database), instructor, address, sign_out=False)),
-    )
+    invite = partial(Access(site.database).invite, [Person(name, "instructor")], address)
+    _run(site, listener, address, lambda: ready(*invite(sign_out=False)))
 
 
 def serve_for_hub(site: Site, hub: Hub, ready: Callable[[], None]) -> None:

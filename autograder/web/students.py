@@ -22,7 +22,7 @@ def overview() -> str:
     return render_template(
         "students.html",
         windows={name: book.register.window(name) for name in names},
-        attempts={name: book.register.of_class(name) for name in names},
+        counts={name: book.register.counts(name) for name in names},
         objections={name: objection(book, name) for name in names},
         waiting=book.register.unanswered(),
         faults=site().grading.faults,
@@ -43,7 +43,8 @@ def publish(assignment: str) -> Any:
 @for_staff
 def reply(assignment: str, student: str) -> Any:
     book = gradebook()
-    appeals = book.standing(known(assignment), student).appeals if student in book.people() else {}
+    is_known = book.people([student])
+    appeals = book.standing(known(assignment), student).appeals if is_known else {}
     appeal = appeals.get(request.form["question"]) or abort(404)
     text = text_in(request.form["reply"])
     if appeal.reply is not None:

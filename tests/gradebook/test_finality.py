@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 import threading
 from getpass import getuser
 
@@ -348,3 +350,16 @@ def test_a_page_whose_marks_are_stale_is_taken_away(marked):
 def test_a_database_that_cannot_be_is_no_ungraded_class(office):
     office.configure(f"c.CourseDirectory.db_url = 'sqlite:///{office.root}/misspelt/marks.db'")
     assert "could not be used" in office.autograder("export", fails=True)
+
+
+def test_cells_that_were_changed_in_nbgraders_tables_are_put_back(marked):
+    before = marked.sql("select name, source from source_cell order by name")
+    marked.sql("update source_cell set source = 'overwritten'")
+    marked.autograder("grade")
+    assert marked.sql("select name, source from source_cell order by name") == before
+
+
+def test_grading_does_not_wait_for_the_import_of_nbgrader(marked):
+    script = "from autograder.cli import main; main(['grade', '--force'], standalone_mode=False)"
+    script += "; import sys; sys.exit('nbgrader' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], cwd=marked.root, check=True)
