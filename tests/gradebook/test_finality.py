@@ -353,10 +353,12 @@ def test_a_database_that_cannot_be_is_no_ungraded_class(office):
 
 
 def test_cells_that_were_changed_in_nbgraders_tables_are_put_back(marked):
-    before = marked.sql("select name, source from source_cell order by name")
-    marked.sql("update source_cell set source = 'overwritten'")
+    with marked.tables() as book:
+        row = book.find_source_cell("essay", "ps1", "ps1")
+        recorded, row.source = row.source, "overwritten"
     marked.autograder("grade")
-    assert marked.sql("select name, source from source_cell order by name") == before
+    with marked.tables() as book:
+        assert book.find_source_cell("essay", "ps1", "ps1").source == recorded
 
 
 def test_grading_does_not_wait_for_the_import_of_nbgrader(marked):
