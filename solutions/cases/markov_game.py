@@ -7,7 +7,7 @@ from solutions.markov_game import random_choice_matrix
 
 BOARDS = [
     # These include walks that never meet, and walks to the very last cell.
-    *(random_choice_matrix(omega) for omega in range(12)),
+    *(random_choice_matrix(omega) for omega in range(24, 36)),
     # Rows need not be shuffles: the longest walks, the shortest, and repeated numbers.
     np.append(np.ones(99, dtype=int), 4).reshape(10, 10),
     np.append(np.full(90, 10), np.arange(10, 0, -1)).reshape(10, 10),

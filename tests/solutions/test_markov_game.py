@@ -40,5 +40,5 @@ def test_walks_usually_meet():
 def test_hidden_boards_include_the_awkward_ones():
     apart = [omega for omega, board in enumerate(BOARDS) if np.ptp(play(board)) > 0]
     to_the_corner = [omega for omega, board in enumerate(BOARDS) if board[9, 9] in play(board)]
-    assert {32, 33, 35} <= set(apart)
-    assert {6, 12} <= set(to_the_corner)
+    assert len(apart) >= 6
+    assert len(to_the_corner) >= 6
