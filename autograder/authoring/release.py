@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.authoring import review
 from autograder.authoring.leftovers import model_outputs
+from autograder.checks import hints
 from autograder.course import Course, datasets, stages
 from autograder.course.assignments import read_source, source_files, source_notebooks
 from autograder.course.delimiters import standardised
@@ -22,7 +23,8 @@ with nbgrader_ready():
 def release(course: Course, assignment: str) -> tuple[Path, list[str]]:
     """Returns the folder, and the files that were left out because the model answer makes them."""
     notebooks, beside = _notebooks(course, assignment), source_files(course, assignment)
-    made = sorted(model_outputs(course, assignment)) if beside else []
+    may_be_made = any(not name.endswith(hints.SUFFIX) for name in beside)
+    made = sorted(model_outputs(course, assignment)) if may_be_made else []
     files = {name: content for name, content in beside.items() if name not in made} | notebooks
     _refuse_secrets_in_modules(course, assignment, files)
     folder = course.folder("release", assignment)

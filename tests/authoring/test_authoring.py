@@ -74,7 +74,7 @@ MORE = [
     other = REFERENCE.replace("sum(values)", "str(sum(values))")
     judged_course.write({"solutions/mistakes/ps1.py": MISTAKES + more})
     judged_course.write({"solutions/others/ps1/terse.py": other})
-    printed = judged_course.autograder("audit", fails=True)
+    printed = judged_course.autograder("audit", "--jobs", 1, fails=True)
     for fault in (
         "terse.py is right, but was rejected by total_test",
         "'unseen' is wrong, but was accepted",
@@ -87,7 +87,7 @@ MORE = [
 
 def test_the_audit_reports_a_broken_test_once(judged_course):
     judged_course.write({"solutions/ps1.py": REFERENCE.replace("sum(values)", "sum(vals)")})
-    printed = judged_course.autograder("audit", fails=True)
+    printed = judged_course.autograder("audit", "--jobs", 1, fails=True)
     assert printed.count("failure:") == printed.count("broke: NameError") == 1
 
 
@@ -95,7 +95,7 @@ def test_mutations_find_a_weak_test_in_a_plain_course(plain_course):
     cells = json.loads((plain_course.root / "source/ps1/ps1.ipynb").read_text())["cells"]
     weak = graded_test("squares_test", 2, "assert len(squares(3)) == 3")
     plain_course.write_source([weak if c["id"] == "squares_test" else c for c in cells])
-    printed = plain_course.autograder("audit", "--mutations", fails=True)
+    printed = plain_course.autograder("audit", "--mutations", "--jobs", 1, fails=True)
     assert "survivor: squares: i * i → i / i" in printed
 
 
@@ -126,7 +126,9 @@ def test_the_audit_refuses_an_unknown_code_by_name(judged_course):
     judged_course.write(
         {"solutions/mistakes/ps1.py": MISTAKES.replace("hint=", "code='valu', hint=")}
     )
-    assert "No finding has the code 'valu'" in judged_course.autograder("audit", fails=True)
+    assert "No finding has the code 'valu'" in judged_course.autograder(
+        "audit", "--jobs", 1, fails=True
+    )
 
 
 def test_a_slow_model_answer_is_audited_like_any_other(tmp_path):
@@ -136,5 +138,6 @@ def test_a_slow_model_answer_is_audited_like_any_other(tmp_path):
         answer("two", "two = len('ab') + 1"),
         graded_test("two_test", 1, "assert two > 1"),
     ]
-    printed = ScratchCourse.create(tmp_path, cells).autograder("audit", "--mutations", fails=True)
+    course = ScratchCourse.create(tmp_path, cells)
+    printed = course.autograder("audit", "--mutations", "--jobs", 1, fails=True)
     assert "survivor: two: len('ab') + 1 → len('ab') + 0" in printed and "failure:" not in printed
