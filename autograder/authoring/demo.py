@@ -52,6 +52,16 @@ def scratch_copy(course: Course, folder: Path) -> Course:
     return Course.load(folder)
 
 
+def hand_in_class(course: Course, names: list[str], students: list[str], few: int) -> None:
+    """All of `students` hand in the first assignment, and `few` of them each of the others."""
+    first, *others = names
+    hand_in_samples(course, first, students)
+    for name in others:
+        hand_in_samples(course, name, students[:: (len(students) - 1) // (few - 1)])
+    save_demonstrations(course, first)
+    hand_in_twice(course, first, students[11], students[8])
+
+
 def hand_in_samples(course: Course, name: str, students: list[str]) -> None:
     """The first of `students` gets everything right, and each later one does worse."""
     assignment = load_assignment(course, name)

@@ -29,10 +29,10 @@ def demo(name: str | None) -> None:
     from autograder.authoring import demo as sample_class
     from autograder.authoring.release import release
     from autograder.course import Course
-    from autograder.grading.pool import LocalGraders
     from autograder.reports.class_report import write_report
     from autograder.reports.feedback import write_feedback
-    from autograder.runs.class_run import RunRequest, grade_class
+    from autograder.runs.class_run import RunRequest
+    from autograder.runs.lanes import Lanes
     from autograder.sandbox.guest.confinement import obstacle
 
     original = Course.load()
@@ -43,14 +43,12 @@ def demo(name: str | None) -> None:
     click.echo(f"Releasing {counted(len(names), 'assignment')}, and handing in sample work…")
     for each in names:
         release(course, each)
-        step = 1 if each == names[0] else (_CLASS_SIZE - 1) // (_SAMPLES_OF_THE_REST - 1)
-        sample_class.hand_in_samples(course, each, students[::step])
-    sample_class.save_demonstrations(course, names[0])
-    sample_class.hand_in_twice(course, names[0], students[11], students[8])
     # Only the course's own code runs here, so a machine without confinement will do.
-    request = RunRequest(confined=obstacle() is None)
-    with closing(LocalGraders()) as graders, progress_bar() as progress:
-        runs = list(grade_class(course, names, request, graders, progress))
+    with closing(Lanes(course, names, RunRequest(confined=obstacle() is None))) as lanes:
+        lanes.warm_up()
+        sample_class.hand_in_class(course, names, students, _SAMPLES_OF_THE_REST)
+        with progress_bar() as progress:
+            runs = lanes.grade(progress)
     pages = [page for each in names for page in write_feedback(course, each)]
     _show_scores(runs)
     click.echo(f"Class report:    {write_report(course, None)}")

@@ -94,6 +94,14 @@ def grade_class(
         raise UserError("\n".join(lines))
 
 
+def grade_locked(
+    course: Course, name: str, request: RunRequest, graders: Graders, progress: Progress
+) -> RunReport:
+    """Everyone's work on one assignment, for a caller that has locked the course."""
+    with ExitStack() as stack:
+        return _Run(stack, course, name, hand_ins(course, name), request, graders).grade(progress)
+
+
 class _Run:
     """One assignment. Making it does all that can fail before a student is graded."""
 

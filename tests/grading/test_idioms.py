@@ -8,7 +8,7 @@ from tests.support.courses import ScratchCourse, cell, graded_test
 STUDENTS = {"right": "7", "wrong": "8"}
 
 
-def graded(root, idioms, program, command):
+def graded(root, idioms, *command):
     """Each idiom is a notebook of one assignment. Gives each one's pair of scores."""
     course = ScratchCourse.create(
         root, [], files={f"source/ps1/{n}": text for n, text in FILES.items()}
@@ -26,7 +26,7 @@ def graded(root, idioms, program, command):
         for student, number in STUDENTS.items():
             work = course.answered(name=titles[name], answer=idiom.answer.replace("SEVEN", number))
             course.hand_in(student, work, f"{titles[name]}.ipynb")
-    course.run(program, command, "ps1", env={"IPYTHONDIR": str(root / "ipython")})
+    course.run(*command, "ps1", env={"IPYTHONDIR": str(root / "ipython")})
     grades = course.grades()
     return {
         name: tuple(grades[student][name]["auto_score"] for student in STUDENTS) for name in idioms
@@ -36,7 +36,7 @@ def graded(root, idioms, program, command):
 @pytest.mark.parametrize("kind", KINDS)
 def test_our_scores(tmp_path, kind):
     expected = {name: idiom.ours for name, idiom in KINDS[kind].items()}
-    assert graded(tmp_path, KINDS[kind], "autograder", "grade") == expected
+    assert graded(tmp_path, KINDS[kind], "autograder", "grade", "--jobs", 1) == expected
 
 
 @pytest.mark.heavy

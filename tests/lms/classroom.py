@@ -7,12 +7,11 @@ import warnings
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from click.testing import CliRunner
 from nbgrader.api import Gradebook
 
-from autograder.cli import main
 from autograder.course import Course
 from tests.support.courses import cell, graded_test, notebook
+from tests.support.judges import run_here, shared_graders
 
 ASSIGNMENTS = ("hw", "core", "left", "right")
 SOURCE = json.dumps(
@@ -107,9 +106,7 @@ class Classroom:
         return name
 
     def run(self, *arguments, fails=False):
-        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-        assert (result.exit_code != 0) == fails, result.output
-        return result.output
+        return run_here(arguments, self.root, shared_graders(), fails).output
 
     def collect(self, files, *options, name="hw", fails=False):
         download = self.write("download.zip", zipped(files))

@@ -55,7 +55,7 @@ def room(room):
 
 
 def grade(room):
-    return room.run("grade", "hw", "--unconfined", "--jobs", "1")
+    return room.run("grade", "hw", "--unconfined")
 
 
 def archive(room, lms):
@@ -228,8 +228,8 @@ def test_a_groups_pages_go_back_together(room):
             )
     files = {f"Participant_1_assignsubmission_file/{n}.ipynb": work(n) for n in ("core", "left")}
     room.collect(files, name="report")
-    room.run("grade", "core", "--unconfined", "--jobs", "1")
-    room.run("grade", "left", "--unconfined", "--jobs", "1")
+    room.run("grade", "core", "--unconfined")
+    room.run("grade", "left", "--unconfined")
     room.run("feedback", "report", "--zip")
     with ZipFile(room.root / "reports/report-feedback-moodle.zip") as packed:
         sent = {name: author(packed.read(name)) for name in packed.namelist()}

@@ -34,14 +34,14 @@ def test_penalties_follow_deadlines_and_marks_follow_resubmissions(room):
 
     room.collect(files, "--roster", sheet, "--due", "2030-01-31 23:59")
     assert grades() == ["", "", ""]
-    room.run("grade", "hw", "--unconfined", "--jobs", "1")
+    room.run("grade", "hw", "--unconfined")
     assert grades() == ["0", "0", ""]
     room.run("collect", "hw", "--extensions", room.write("more.csv", "student,days\nzoe,1\n"))
     assert grades() == ["0", "10", ""]
 
     room.collect(files | {ada: notebook("answer = 42")}, "--roster", sheet)
     assert grades() == ["", "10", ""]
-    assert "may be late" in room.run("grade", "hw", "--unconfined", "--jobs", "1")
+    assert "may be late" in room.run("grade", "hw", "--unconfined")
     assert grades() == ["", "10", ""]
     room.run("attention", "--settle", "time_unknown")
     assert grades() == ["10", "10", ""]

@@ -18,7 +18,7 @@ def test_work_goes_out_and_feedback_comes_back_through_the_exchange(configured_c
     student.nbgrader("submit", "ps1", "--student", "sample")
 
     course.nbgrader("collect", "ps1", "--ExchangeCollect.check_owner=False")
-    course.autograder("grade", "ps1", "--jobs", "1")
+    course.autograder("grade", "ps1")
     assert course.totals() == {"sample": 5}
     assert not course.grades()["sample"]["total_test"]["flagged"]
     assert course.autograded("sample")["cells"][-1]["outputs"] == []

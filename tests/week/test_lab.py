@@ -26,7 +26,10 @@ display(Javascript("window.ran = 'script'"))
 """
 ACTIVE = "#notebook :is(script, [onerror], a[href^='javascript' i])"
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on PATH")
+pytestmark = [
+    pytest.mark.heavy,
+    pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on PATH"),
+]
 
 
 @pytest.fixture
