@@ -94,6 +94,7 @@ def scores(course):
     }
 
 
+@pytest.mark.heavy
 def test_a_cluster_gives_the_local_scores_and_outlives_a_worker(cluster, judged_course, tmp_path):
     course = judged_course
     for number in range(8):

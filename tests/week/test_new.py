@@ -49,7 +49,7 @@ def as_git_url(project):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("packaged", [as_wheel, as_git_url])
+@pytest.mark.parametrize("packaged", [as_wheel, pytest.param(as_git_url, marks=pytest.mark.heavy)])
 def test_an_installed_copy_starts_hands_out_and_grades_a_course(packaged, tmp_path):
     project, course = tmp_path / "project", ScratchCourse(tmp_path / "my course")
     for name in ("autograder", "solutions"):
