@@ -19,7 +19,7 @@ from benchmarks.pages import ATTEMPTS, VISITS, Tour
 from benchmarks.tables import Unmeasured, attempt, row, seconds, table, times
 from benchmarks.workloads import NAME, WRITTEN
 
-STOCK_RELEASES = 3
+SMALL_CLASS, STOCK_RELEASES = 30, 3
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ _ON_THE_TOUR = {"serve", "submit"}
 
 
 def commands(plan: Plan) -> None:
-    sizes = min(30, plan.sizes()[0]), 10 * plan.sizes()[0]
+    sizes = SMALL_CLASS, 10 * plan.sizes()[0]
     feedback = _commands_table(plan, sizes).get("autograder feedback", [])
     with attempt("pages"):
         _pages_table(plan, sizes)
