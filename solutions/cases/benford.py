@@ -122,7 +122,7 @@ def check_plot_digits(mistakes: Mistakes) -> None:
     counts, title = tallies()[0], "Lengths of rivers"
     shares, law = _by_digit(np.divide(counts, sum(counts))), "benford law theory expected"
     judge.figure(
-        judge.Bars(shares, style="bars", label=True, in_view=True, means="observed data"),
+        judge.Bars(shares, style="bars", in_view=True, means="observed data"),
         judge.Line(reference.DIGITS, reference.BENFORD, label=True, in_view=True, means=law),
         drawn_by=("plot_digits", counts, title),
         new_figure=True,
