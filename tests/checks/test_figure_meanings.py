@@ -371,7 +371,12 @@ def test_regions_may_have_to_lie_behind_the_points(options, message):
 
 @pytest.mark.parametrize(
     ("shade", "top", "message"),
-    [(np.sign, 2, ""), (np.positive, 2, "several colours"), (np.sign, 1.5, "should cover")],
+    [
+        (np.sign, 2, ""),
+        (np.positive, 2, "several colours"),
+        (lambda x: x.clip(-0.3, 0.3), 2, "finer grid"),
+        (np.sign, 1.5, "should cover"),
+    ],
 )
 def test_solid_regions_have_one_colour_each_up_to_the_edges(shade, top, message):
     across, up = np.meshgrid(np.linspace(-2, 2, 100), np.linspace(-2, top, 100))

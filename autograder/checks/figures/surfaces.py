@@ -195,25 +195,41 @@ class Regions(Content):
         """The verdict on regions that have the right borders."""
         if self.behind and panel.buried:
             return BURYING
-        if self.solid and 0.05 < np.mean(paint == BARE) < 0.2:  # More is a class left white.
+        if not self.solid:
+            return Sighting(Likeness.RIGHT)
+        if 0.05 < np.mean(paint == BARE) < 0.2:  # More is a class that is left white.
             return self._too_small()
-        for each in np.unique(self.classes) if self.solid else []:
-            shades = paint[self.inland & (paint != BETWEEN) & (self.classes == each)]
-            if np.unique(shades, return_counts=True)[1].max(initial=0) < 0.8 * len(shades):
-                problem = "The region of a class has several colours, and should have one."
-                return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=("solid",))
+        if (stray := self._stray_share(paint)) > 0.2:
+            problem = "The region of a class has several colours, and should have one."
+            return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=("solid",))
+        if stray > self.rtol:
+            problem = "The border between the regions is rough: it needs a finer grid."
+            return Sighting(Likeness.MISDRESSED, "figure.data.size", problem)
         return Sighting(Likeness.RIGHT)
+
+    def _stray_share(self, paint: np.ndarray) -> float:
+        """How much of the plane is not in the usual colour of its class."""
+        counted = self._counted(paint)
+        shades, classes = paint[counted], self.classes[counted]
+        tallies = (
+            np.unique(shades[classes == each], return_counts=True)[1] for each in set(classes)
+        )
+        return float(1 - sum(map(max, tallies)) / len(shades))
 
     def _too_small(self) -> Sighting:
         window = "x from {:.4g} to {:.4g} and y from {:.4g} to {:.4g}".format(*self.x, *self.y)
         problem = f"The filled regions should cover {window}."
         return Sighting(Likeness.SIMILAR, "figure.data.range", problem)
 
-    def _fits(self, paint: np.ndarray) -> bool:
-        """Whether the colour at a point tells its class."""
+    def _counted(self, paint: np.ndarray) -> np.ndarray:
         counted = self.inland & (paint != BETWEEN)
         if np.mean(paint == BARE) < 0.2:  # A bare margin, rather than a class that is left white.
             counted &= paint != BARE
+        return counted
+
+    def _fits(self, paint: np.ndarray) -> bool:
+        """Whether the colour at a point tells its class."""
+        counted = self._counted(paint)
         classes = self.classes[counted]
         shades, shade = np.unique(paint[counted], return_inverse=True)
         if not 0 < len(shades) <= 16 * (self.classes.max() + 1):
