@@ -110,7 +110,8 @@ class Adaline(Neuron):
 
 def plot_decision_regions(X: np.ndarray, y: np.ndarray, classifier: Neuron) -> None:
     """Colour the plane by the predicted class, and draw the examples on top."""
-    across, up = np.meshgrid(*np.linspace(X.min(axis=0) - 1, X.max(axis=0) + 1, 200).T)
+    ticks = np.linspace(X.min(axis=0) - 1, X.max(axis=0) + 1, 200)
+    across, up = np.meshgrid(ticks[:, 0], ticks[:, 1])
     classes = classifier.predict(np.column_stack([across.ravel(), up.ravel()]))
     plt.contourf(across, up, classes.reshape(across.shape), cmap="coolwarm", alpha=0.3)
     plt.scatter(X[:, 0], X[:, 1], c=y, cmap="coolwarm")

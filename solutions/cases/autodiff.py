@@ -41,7 +41,7 @@ TREE_H = [
     ["add", ["cos", ["square"]], ["sin"]],
     ["inv", ["add", ["cos"], ["add", ["sin", ["inv"]], ["sin", ["inv"]]]]],
 ]
-POINTS = [0.7, 0.45, -0.9, 1.6]  # Clear of the poles of F and H.
+POINTS = [0.7, -0.9, 1.6]  # Clear of the poles of F and H.
 
 # Pairs that the notebook lacks. Their values stay moderate however they are nested, and those of
 # two arguments are not symmetric.
@@ -56,8 +56,14 @@ OTHER_BINARY = [
     pair("u, v", "u * math.sin(v)", "(math.sin(v), u * math.cos(v))"),
 ]
 
+# Functions that say nothing of how many arguments they take.
+BUILT_IN = judge.code("math.sin"), judge.code("math.cos")
+VARIADIC = pair("*uv", "uv[0] - uv[1]", "(1, -1)")
+
+EXACT: dict[str, Any] = {"rtol": 1e-12, "atol": 1e-13}  # Closer than a difference quotient gets.
+UNROUNDED: dict[str, Any] = {"rtol": 1e-10, "atol": 1e-13}
 STARTS = [0.4, 0.23, 0.81]
-CHORDS = [(f, 0.7, h) for f, _ in OTHER_UNARY for h in (0.5, 0.01)]
+CHORDS = [(f, x, h) for f, _ in OTHER_UNARY[::2] for x, h in [(0.7, 0.5), (-2, 0.01), (0, 1)]]
 
 
 @cache
@@ -69,7 +75,13 @@ def chains() -> list[tuple[list, float]]:
     ]
     # Zeros at the start and on the way, in the value and in the slope.
     atan, line, wave, _ = OTHER_UNARY
-    return [*drawn, ([atan, line], 0), ([line, atan, line], 0.5), ([wave, line, atan], 0.0)]
+    zeros = [([atan, line], 0), ([line, atan, line], 0.5), ([wave, line, atan], 0.0)]
+    # Whole numbers, a long chain, and values and slopes that are tiny or huge on the way.
+    shrink, stretch = (pair("u", f"{factor} * u", factor) for factor in ("1e-30", "1e30"))
+    scaled = [([shrink, stretch, atan], 0.8), ([stretch, shrink, atan], 0.8)]
+    odd: list[tuple[list, float]]
+    odd = [([line, line], 3), ([line, BUILT_IN], -2), ([line, atan] * 15, 0.9)]
+    return [*drawn, *zeros, *scaled, *odd]
 
 
 def steep_chains() -> list[tuple[list, float]]:
@@ -92,7 +104,8 @@ def trees() -> list[tuple[list, float]]:
     # Lopsided trees, a branch that is used twice, and branches whose value is 0.
     zero, deep, (first, second) = [OTHER_UNARY[1]], grow(1, 2, 1), OTHER_BINARY
     odd = [[first, zero, deep], [first, deep, zero], [second, deep, deep], [OTHER_UNARY[2], zero]]
-    return drawn + [(tree, 0.5) for tree in odd]
+    odd += [[VARIADIC, [BUILT_IN, zero], [BUILT_IN]], grow(*[1] * 14)]
+    return drawn + [(tree, 0.5) for tree in odd] + [(odd[1], x) for x in (0, 2)]
 
 
 def slope_along_orbit(x: Any) -> float:
@@ -130,7 +143,7 @@ def check_pair(name: str, mistakes: Sequence[Mistake]) -> None:
     for point in _arguments(name):
         for index, expected in enumerate(PAIRS[name]):
             call = f"`{name}[{index}]({', '.join(map(str, point))})`"
-            judge.equal(theirs[index](*point), expected(*point), call, mistakes=mistakes)
+            judge.equal(theirs[index](*point), expected(*point), call, **EXACT, mistakes=mistakes)
 
 
 def check_chain(name: str, formula: list, mistakes: Sequence[Mistake]) -> None:
@@ -168,14 +181,15 @@ def _check_values(
 
 def _is_elementary(link: Pair) -> bool:
     """Whether the function of this pair is one of the five."""
-    values = [link[0](x) for x in POINTS]
-    return any(np.allclose(values, [f(x) for x in POINTS]) for f, _ in UNARY.values())
+    points = POINTS[:2]
+    values = [link[0](x) for x in points]
+    return any(np.allclose(values, [f(x) for x in points]) for f, _ in UNARY.values())
 
 
 def _arguments(name: str) -> list[tuple[float, ...]]:
     if name in BINARY:
-        return [*zip(POINTS, reversed(POINTS), strict=True), (0.0, 2.0), (3.0, 0.0)]
-    return [(x,) for x in (POINTS if name == "inv" else [*POINTS, 0.0, 4.0])]
+        return [(0.7, 1.6), (1 / 3, -0.9), (-2, -2), (0.0, 2.5), (3, 0)]
+    return [(x,) for x in (1 / 3, -0.9, 2, -40.0, 1e-9 if name == "inv" else 0.0)]
 
 
 def _is_pair(value: Any) -> bool:

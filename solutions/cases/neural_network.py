@@ -17,15 +17,17 @@ SIGMOID_AXES = AXES | {
     "xmeans": "z x input",
     "ymeans": "sigmoid \N{GREEK SMALL LETTER SIGMA} y output",
 }
-COVERS = 0.94  # A grid may lack its last point, as that of `arange` does, if it is a fine one.
 EXACT: dict[str, Any] = {"rtol": 1e-12, "atol": 1e-13}  # Closer than a difference quotient gets.
+SMOOTH: dict[str, Any] = {"strict": True, "style": "line"}
+DIFFERENTIATORS = ("torch", "jax", "autograd", "sympy", "tensorflow")
 
 
 @cache
 def activations() -> list[float | np.ndarray]:
     rng = np.random.default_rng(8)
     whole = np.array([-25, -1, 0, 2, 25])
-    return [0.8, -2.5, 0, whole, rng.uniform(-8, 8, 5), rng.uniform(-8, 8, (3, 4, 2))]
+    arrays = [rng.uniform(-8, 8, shape) for shape in [(5,), (3, 4, 2), (3, 3), (1, 2), (0,)]]
+    return [0.8, -2.5, 0, -3, whole, np.array([-300.0, -40, 1e-9, 40, 300]), *arrays]
 
 
 @cache
@@ -38,9 +40,30 @@ def fits() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     ]
 
 
+@cache
+def odd_fits() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Whole numbers, zeros, repeated and far points, steep neurons, and many neurons or one."""
+    rng = np.random.default_rng(10)
+    cases = [
+        ([1, -2, 0, 3, 2, -1], [-3, 0, 2, 5], [1, 0, -2, 4]),
+        ([1, -2, 0, 3, 2, -1], [0.25, 0.5], [0.5, 0.1]),
+        ([0.5, 0, -1, 0, 0, 2], [0.7, 0.2, 0.7, 0], [40.0, -25, 3, 0]),
+        ([30.0, -24, -12, 5, 3, -8], [0.9, 0.1, 0.45], [0.2, 0.4, 0.6]),
+        ([0.4, -0.2, 1.5], [0.3], [2.0]),
+        (rng.normal(size=39).round(1), [0.1, 0.8], [1.0, -1.0]),
+    ]
+    return [(np.array(omega), np.array(x), np.array(y)) for omega, x, y in cases]
+
+
+@cache
+def long_fit() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """More points than the notebook has."""
+    x, y = np.random.default_rng(11).random((2, 1200))
+    return fits()[0][0], x, y
+
+
 def networks() -> list[tuple[np.ndarray, np.ndarray]]:
-    whole = np.array([-3, 0, 2, 5]), fits()[0][0]
-    return [(x, omega) for omega, x, _ in fits()] + [whole]
+    return [(x, omega) for omega, x, _ in fits() + odd_fits()]
 
 
 def descents() -> list[tuple]:
@@ -50,6 +73,7 @@ def descents() -> list[tuple]:
     # Neither a cost that rises nor a gradient near zero is a reason to stop.
     point = np.array([0.5]), np.array([1.0])
     overshoot, plateau = np.array([0.0, 3, 0.5]), np.array([0.0, -16, 1])
+    runs += [(*fit, 0.01, 3) for fit in odd_fits()[:3]]
     return [*runs, (overshoot, *point, 1.5, 3), (plateau, *point, 1e6, 2)]
 
 
@@ -71,7 +95,7 @@ def check_reported_cost(mistakes: Sequence[Mistake]) -> None:
     judge.holds(_is_trained(omega), "`omega_learned` is not the result of any training.")
     with np.errstate(over="ignore"):
         cost = reference.J(omega, *reference.measurements())
-    judge.variable("J_learned", cost, mistakes=mistakes)
+    judge.variable("J_learned", cost, rtol=1e-10, mistakes=mistakes)
 
 
 def _is_trained(omega: np.ndarray) -> bool:

@@ -38,6 +38,16 @@ PAIRS = [
         says="square[0](",
         hint="A pair holds the function first, then its derivative. Powers are written `**`.",
     ),
+    Mistake(
+        "a difference quotient for a derivative",
+        cell="pairs",
+        edit={
+            "math.sin, math.cos)": "math.sin, lambda u: (math.sin(u + 1e-8) - math.sin(u)) / 1e-8)"
+        },
+        code="value",
+        says="sin[1](",
+        hint="The derivative of the sine has a formula of its own. An estimate only comes close.",
+    ),
 ]
 
 EVAL_CHAIN = [

@@ -93,6 +93,14 @@ STRANGER = [
         about="title",
         hint=TITLES,
     ),
+    Mistake(
+        "drawn as negatives",
+        cell="stranger",
+        edit={'cmap="gray"': 'cmap="Greys"'},
+        code="figure.shades",
+        about="positive",
+        hint='Matplotlib\'s "Greys" runs from white to black, and its "gray" from black to white.',
+    ),
 ]
 
 COVARIANCE = [
@@ -371,9 +379,6 @@ LEADING = [
 HARMLESS = {
     "show_eigenfaces: i + 1 → i + 0": "It renumbers the titles, which the task does not ask for.",
     "show_eigenfaces: i + 1 → i - 1": "It renumbers the titles, which the task does not ask for.",
-    "show_eigenfaces: plt.subplots(2, 5, figsize=(9, 4)) → plt.subplots(2, 6, figsize=(9, 4))": (
-        "The first ten eigenfaces are still drawn, with two more after them."
-    ),
     "stranger: strict=True → strict=False": "There are two panels and two pictures.",
     "stranger: student_id = 20481207 → student_id = 20481208": "Each student has their own id.",
 }

@@ -126,7 +126,7 @@ EIGEN = [
         edit={"np.linalg.eig(": "np.linalg.eigh("},
         says="not eigenvectors",
         hint="`eigh` is only for symmetric matrices. And if you sort or transpose the results, "
-        "each column must stay with its eigenvalue.",
+        "each column must stay with its eigenvalue. Round neither.",
     ),
 ]
 
@@ -219,6 +219,12 @@ DEATHS = [
         cell="deaths",
         edit={"mice[room] < target": "mice[room] <= target"},
         hint="Reaching the share exactly is enough.",
+    ),
+    Mistake(
+        "nearly the share",
+        cell="deaths",
+        edit={"mice[room] < target": "mice[room] < target and not np.isclose(mice[room], target)"},
+        hint="Nearly the share is not enough. Compare the numbers as they are.",
     ),
 ]
 

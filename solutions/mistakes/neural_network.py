@@ -229,6 +229,16 @@ GRAD_J = [
     ),
 ]
 
+GRAD_J_LOOP = [
+    Mistake(
+        "loops over the data",
+        cell="grad_J",
+        edit={"@ grad_F(x, omega)": "@ np.array([row for row in grad_F(x, omega)])"},
+        code="rule.no-loops",
+        hint="The values are right. One matrix product can add up the terms of all the points.",
+    ),
+]
+
 TRAIN = [
     Mistake(
         "walks uphill",
@@ -330,7 +340,5 @@ _SAME_CURVE = "The line still follows the same curve over all of the interval as
 HARMLESS = {
     "data_plot: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
     "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 6, 201)": _SAME_CURVE,
-    "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-6, 7, 200)": _SAME_CURVE,
-    "sigmoid_plot: np.linspace(-6, 6, 200) → np.linspace(-7, 6, 200)": _SAME_CURVE,
     "plot_fit: np.linspace(0, 1, 200) → np.linspace(0, 1, 201)": _SAME_CURVE,
 }

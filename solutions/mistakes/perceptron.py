@@ -205,6 +205,22 @@ REGIONS = [
         about="Regions",
         hint="Draw the regions first and the examples after them.",
     ),
+    Mistake(
+        "shades the net input",
+        cell="regions",
+        edit={"classifier.predict(": "classifier.net_input("},
+        code="figure.colour",
+        about="solid",
+        hint="Colour each place by its predicted class, not by its net input.",
+    ),
+    Mistake(
+        "examples coloured by prediction",
+        cell="regions",
+        edit={"c=y,": "c=classifier.predict(X),"},
+        code="figure.colour",
+        about="classes",
+        hint="Colour the examples by `y`, or no wrong prediction can ever show.",
+    ),
 ]
 ADALINE = [
     Mistake(
@@ -284,6 +300,16 @@ TO_JSON = [
         edit={"json.dumps": "str"},
         says="valid JSON",
         hint="A dictionary, or Python's way of printing one, is not JSON. Let `json` write it.",
+    ),
+    Mistake(
+        "saving changes the model",
+        cell="saving",
+        edit={
+            "return json.dumps(": "model.w_ = model.w_.tolist()\n    return json.dumps(",
+            "model.w_.tolist()})": "model.w_})",
+        },
+        says="has changed the model",
+        hint="Convert the weights for the dictionary only. The model still needs its array.",
     ),
 ]
 FROM_JSON = [

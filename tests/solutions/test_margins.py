@@ -36,7 +36,7 @@ def eigenvector_signs_and_order():
 
 
 def shares_of_dead_mice():
-    for lethal, mice, room, share in maze_cases.CULLS[2:]:  # The first two are exact in binary.
+    for lethal, mice, room, share in maze_cases.CULLS:
         yield maze_cases.occupancy(lethal, mice, 1300)[:, room] / mice.sum() - share
 
 

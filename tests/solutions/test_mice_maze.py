@@ -39,7 +39,7 @@ def test_the_steady_state_is_proportional_to_door_counts(doors, stay):
 
 def test_the_steady_state_is_the_limit_of_the_chain_with_rests():
     for T in cases.CHAINS + cases.TRAPS:
-        limit = np.linalg.matrix_power((T + np.eye(len(T))) / 2, 2**15)[:, 0]
+        limit = np.linalg.matrix_power((T + np.eye(len(T))) / 2, 2**18)[:, 0]
         assert_allclose(maze.steady_state(T), limit, atol=1e-9)
 
 
