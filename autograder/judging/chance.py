@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sequence
+from itertools import chain
 from typing import Any
 
 from autograder.checks.forms import label
@@ -41,11 +42,18 @@ def _tally(draws: Sequence[Any]) -> Counter[str]:
     try:
         outcomes = Counter(draws).items()
     except TypeError:  # Such as lists.
-        return Counter(map(label, plain(draws)))
+        return _counted(draws)
     counts: Counter[str] = Counter()
     for outcome, count in outcomes:
         counts[label(plain(outcome))] += count
     return counts
+
+
+def _counted(draws: Sequence[Any]) -> Counter[str]:
+    items = chain.from_iterable(draws) if set(map(type, draws)) == {tuple} else draws
+    if set(map(type, items)) == {int}:  # Far quicker to count than to label.
+        return Counter({label(outcome): count for outcome, count in Counter(draws).items()})
+    return Counter(map(label, plain(draws)))
 
 
 def _tail_bound(count: int, trials: int, chance: float) -> float:
