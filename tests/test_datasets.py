@@ -207,17 +207,17 @@ def test_a_broken_or_missing_package_is_named(course):
 
 def test_sample_faces_repeat_and_have_the_real_layout(course, data):
     files, _ = grading_files(course, "eigenfaces")
-    assert faces_in(files).shape == (400, 32 * 32)
+    assert faces_in(files).shape == (400, 24 * 24)
     olivetti.sample(data)
     assert grading_files(course, "eigenfaces") == (files, "real")
 
 
-def test_faces_come_through_scikit_learn_and_are_halved(course, published, url, monkeypatch):
+def test_faces_come_through_scikit_learn_and_are_shrunk(course, published, url, monkeypatch):
     from scipy.io import savemat
     from sklearn.datasets import _olivetti_faces as fetcher
 
-    small = np.random.default_rng(0).integers(0, 243, (400, 32, 32), dtype=np.uint8)
-    images = small.repeat(2, axis=1).repeat(2, axis=2)
+    blocks = np.random.default_rng(0).integers(0, 243, (400, 8, 8), dtype=np.uint8)
+    images, small = (blocks.repeat(size, axis=1).repeat(size, axis=2) for size in (8, 3))
     savemat(published / "faces.mat", {"faces": images.T.reshape(4096, 400)})
     checksum = hashlib.sha256((published / "faces.mat").read_bytes()).hexdigest()
     local = fetcher.FACES._replace(url=f"{url}/faces.mat", checksum=checksum)

@@ -91,12 +91,12 @@ EXACT_CULLS = [  # In binary fractions, so that nothing is rounded.
     *[(_HALVING, np.array([8.0, 0.0]), 1, share) for share in (0.75, 0.75 + 2**-20, 0)],
     (_HALVING, np.array([1, 3]), 1, 0.75),  # Reached exactly, at the start.
     (np.array([[1.0, 0.5], [0.0, 0.5]]), np.array([9.0, 1.0]), 0, 0.8),
-    (np.array([[0, 0, 0], [1, 0, 0], [0, 1, 1]]), np.array([3, 1, 0]), 2, 1),  # Every mouse.
+    (np.array([[0, 0, 0], [1, 0, 0], [0, 1, 1]]), np.array([3, 1, 0]), 2, 0.875),
 ]
 CULLS = [
     (np.array([[0.999, 0.0], [0.001, 1.0]]), np.array([5, 0]), 1, 0.7),  # After 1,204 steps.
     (poisoned(MAZE_MATRIX, 4), np.array([3, 0, 0, 1, 1, 0, 2]), 4, 0.55),
-    (poisoned(MATRICES[3], 1), np.array([0.2, 0.1, 0, 0.3]), 1, 0.99),
+    (poisoned(MATRICES[3], 1), np.array([0.7, 0.1, 0, 0.6]), 1, 0.99),
     (poisoned(poisoned(MAZE_MATRIX, 6), 2), START, 2, 0.7),  # The other room's dead do not count.
     *[(lethal, np.arange(len(lethal)) + 20.0, room, 0.81) for lethal, room in LETHAL_MAZES[::2]],
 ]

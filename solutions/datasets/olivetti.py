@@ -50,10 +50,13 @@ def verify(path: Path) -> None:
         raise ValueError("These are not the Olivetti faces.")
 
 
-def halve(paths: list[Path]) -> Files:
-    """Average each square of four pixels, which makes an eigendecomposition 64 times less work."""
-    squares = _read(paths[0]).reshape(-1, SIDE // 2, 2, SIDE // 2, 2)
-    return {FILE: _archive(squares.mean(axis=(2, 4)))}
+def shrink(paths: list[Path]) -> Files:
+    """Average down to 24 by 24 pixels, which makes an eigendecomposition 360 times less work.
+
+    That leaves more pixels than faces, so any number of eigenfaces that matters still exists.
+    """
+    shares = np.eye(SIDE).repeat(3, axis=0).reshape(-1, 8, SIDE).mean(axis=1)
+    return {FILE: _archive(shares @ _read(paths[0]).reshape(-1, SIDE, SIDE) @ shares.T)}
 
 
 def _photograph(features: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -84,6 +87,6 @@ DATASETS = [
         download=download,
         sample=sample,
         verify=verify,
-        cut=halve,
+        cut=shrink,
     )
 ]
