@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 

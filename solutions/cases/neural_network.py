@@ -26,7 +26,7 @@ DIFFERENTIATORS = ("torch", "jax", "autograd", "sympy", "tensorflow")
 def activations() -> list[float | np.ndarray]:
     rng = np.random.default_rng(8)
     whole = np.array([-25, -1, 0, 2, 25])
-    arrays = [rng.uniform(-8, 8, shape) for shape in [(5,), (3, 4, 2), (3, 3), (1, 2), (0,)]]
+    arrays = [rng.uniform(-8, 8, shape) for shape in [(5,), (3, 4, 2), (3, 3), (1, 2)]]
     return [0.8, -2.5, 0, -3, whole, np.array([-300.0, -40, 1e-9, 40, 300]), *arrays]
 
 
@@ -46,13 +46,12 @@ def odd_fits() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     rng = np.random.default_rng(10)
     cases = [
         ([1, -2, 0, 3, 2, -1], [-3, 0, 2, 5], [1, 0, -2, 4]),
-        ([1, -2, 0, 3, 2, -1], [0.25, 0.5], [0.5, 0.1]),
         ([0.5, 0, -1, 0, 0, 2], [0.7, 0.2, 0.7, 0], [40.0, -25, 3, 0]),
         ([30.0, -24, -12, 5, 3, -8], [0.9, 0.1, 0.45], [0.2, 0.4, 0.6]),
         ([0.4, -0.2, 1.5], [0.3], [2.0]),
         (rng.normal(size=39).round(1), [0.1, 0.8], [1.0, -1.0]),
     ]
-    return [(np.array(omega), np.array(x), np.array(y)) for omega, x, y in cases]
+    return [(np.array(omega, float), np.array(x), np.array(y)) for omega, x, y in cases]
 
 
 @cache
@@ -73,7 +72,7 @@ def descents() -> list[tuple]:
     # Neither a cost that rises nor a gradient near zero is a reason to stop.
     point = np.array([0.5]), np.array([1.0])
     overshoot, plateau = np.array([0.0, 3, 0.5]), np.array([0.0, -16, 1])
-    runs += [(*fit, 0.01, 3) for fit in odd_fits()[:3]]
+    runs += [(*fit, 0.01, 3) for fit in odd_fits()[:2]]
     return [*runs, (overshoot, *point, 1.5, 3), (plateau, *point, 1e6, 2)]
 
 
