@@ -63,7 +63,8 @@ OTHER_CHAINS = [
     _DENSE,
 ]
 CHAINS = MATRICES + OTHER_CHAINS
-_SLOW = np.array([[0.9997, 0.0002], [0.0003, 0.9998]])  # Its other eigenvalue is nearly 1 too.
+# Its other eigenvalue is nearly 1 too. Binary fractions keep T - I exactly singular.
+_SLOW = np.eye(2) + np.array([[-3, 2], [3, -2]]) / 2**13
 # One steady state each, though some have rooms to which mice never return.
 TRAPS = [
     *[poisoned(MATRICES[3], room) for room in (0, 2, 3)],
