@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from autograder.runs.class_run import RunReport
 
 _CLASS_SIZE = 30
-_SAMPLES_OF_THE_REST = 10
+_SAMPLES_OF_THE_REST = 8
 
 
 @click.command()
@@ -24,7 +24,7 @@ _SAMPLES_OF_THE_REST = 10
 def demo(name: str | None) -> None:
     """Release, grade and report on sample students, in a scratch course under demo/.
 
-    The whole class hands in the first assignment, and a third of it each of the others.
+    The whole class hands in the first assignment, and a quarter of it each of the others.
     """
     from autograder.authoring import demo as sample_class
     from autograder.authoring.release import release

@@ -1,7 +1,7 @@
 """Grading many small classes side by side, each on judges of its own.
 
 Were all judges to share one assignment, each would load it, and all but one would wait for its
-model run. In a class of ten, that is much of the time.
+model run. In a small class, that is much of the time.
 """
 
 from concurrent.futures import ThreadPoolExecutor
