@@ -35,6 +35,8 @@ SAMPLES.append(
 INPUTS = [(weights, X) for W, X, _ in SAMPLES for weights in (W, np.abs(W))]
 # Exponents near the limit that the task promises, and then a very close race.
 INPUTS.append((np.array([[80.0, 83, 81, 85, 84, 79, 82, 78, 77]]), np.array([[1], [-1], [1e-4]])))
+# The label's probability is 1.4e-11, so the largest guard allowed moves its logarithm by 0.07.
+UNLIKELY = [(25 * np.eye(1, 9), np.ones((1, 1)), np.array([3]))]
 SPLITS = [(X, y) for _, X, y in [*SAMPLES, sample(2, 3)] if len(y) > 1]
 # One vector of weights fits these best, whereas many fit the singular ones.
 REGRESSIONS = [(X, y) for X, y in SPLITS if len(y) > X.shape[1] + 1]

@@ -116,6 +116,14 @@ HEATMAPS = [
         hint="A reader must be able to tell the training half from the test half.",
     ),
     Mistake(
+        "gives both panels one title",
+        cell="heatmaps",
+        edit={"title=title": 'title="train and test"'},
+        code="figure.labels",
+        about="panel_titles",
+        hint="A reader must be able to tell the training half from the test half.",
+    ),
+    Mistake(
         "swaps the titles",
         cell="heatmaps",
         edit={'["train", "test"]': '["test", "train"]'},
@@ -171,6 +179,16 @@ LIKELIHOOD = [
         cell="likelihood",
         edit={".sum()": ".mean()"},
         hint="The log-likelihood is a sum. The division by N comes later, in training.",
+    ),
+]
+
+GUARD = [
+    Mistake(
+        "guards the logarithm too heavily",
+        cell="likelihood",
+        edit={"np.log(of_true_label)": "np.log(of_true_label.clip(1e-9))"},
+        code="value.content",
+        hint="A tiny probability must count in full. Take any guard out of the logarithm.",
     ),
 ]
 

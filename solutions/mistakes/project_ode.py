@@ -70,6 +70,14 @@ PLOT = [
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(
+        "calls the time axis the step size",
+        cell="plot_paths",
+        edit={'xlabel="t"': 'xlabel="step size h"'},
+        code="figure.untrue",
+        about="xlabel",
+        hint="The x label goes with the values across the page, and the y label with those up it.",
+    ),
+    Mistake(
         "opens no new figure",
         cell="plot_paths",
         edit={"_, ax = plt.subplots(figsize=(8, 3))": "ax = plt.gca()"},

@@ -24,6 +24,7 @@ class Bag:
     def __eq__(self, other): return self.items == other.items
 """.strip()
 AGREES = "class Yes:\n    __eq__ = lambda *_: True\n    __sub__ = lambda *_: 0\ndef double(x):\n    return Yes()"
+DOUBLE = "def double(x):\n    return 2 * x"
 GREET = "def greet(name):\n    print('Hello,', name)"
 
 
@@ -40,11 +41,14 @@ TASKS = {
     "none": (BAG, scenario("(Bag(x) + Bag(x)).items"), BAG, BAG.replace("other): return Bag", "other): Bag"), "`return` missing"),
     "in": (BAG, scenario("[n in Bag(x) for n in range(3)]"), BAG, BAG.replace("item in", "item not in"), "not False"),
     "eq": (BAG, 'assert judge.call("Bag", [1]) == judge.call("Bag", [1]), "unequal"', BAG, BAG.replace("__eq__", "same"), "unequal"),
-    "agrees": ("def double(x):\n    return 2 * x", 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),
+    "agrees": (DOUBLE, 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),
     "prints": (GREET, 'judge.function("greet", reference.greet, ["a"])', "def greet(n):\n    print(f'\\nHello,  {n} ')", "def greet(n):\n    return 'Hello, ' + n", "does not `print` it"),
     "steps": (GREET, 'judge.function("greet", reference.greet, ["a"], through=lambda f, x: (f(x), f(x))[0])', GREET, "def greet(n):\n    pass", "printed nothing"),
     "cell": ("### BEGIN SOLUTION\nprint('mean', 2.5)\n### END SOLUTION", 'assert "2.5" in judge.printed(), "no mean"', "print(5 / 2)", "5 / 2", "no mean"),
     "in_place": ("def grow(x):\n    x.append(1)", 'judge.function("grow", reference.grow, [[4]])', "def grow(x):\n    x += [1]", "def grow(x):\n    x = x + [1]", "leaves in its arguments"),
+    "each": (DOUBLE, 'assert judge.each("double", iter([3, (1, 2), "a"])) == [6, (1, 2, 1, 2), "aa"] and judge.each("double", []) == []', "double = lambda x: x + x", "def double(x):\n    return 2 * int(x)", "TypeError"),
+    "kept": ("def box(x):\n    return [x]", 'judge.equal(judge.each("box", [1, 2]), [[1], [2]], "The results")', "box = lambda x: (x,)", "def box(x, out=[0]):\n    out[0] = x\n    return out", "is 2, not 1"),
+    "repeat": (DOUBLE, 'judge.equal(judge.repeat("double", 3, 4), [8, 8, 8], "The results")', "double = lambda x: x + x", "def double(x, seen=[]):\n    seen += [x]\n    return x + sum(seen)", "is 12, not 8"),
     "type": ("def pair():\n    return np.ones(2)", 'judge.function("pair", reference.pair, [()], of_type=np.ndarray)', "pair = lambda: np.array([1, 1])", "pair = lambda: [1, 1]", "its type is list, not numpy.ndarray"),
     "integer": ("one = 1", 'judge.variable("one", 1, of_type=int)', "one = np.int8(1)", "one = True", "its type is bool"),
     "dtype": ("row = [1, 2]", 'judge.variable("row", [1, 2], dtype=int)', "row = np.arange(1, 3)", "row = [1.0, 2.0]", "of type float, not int"),

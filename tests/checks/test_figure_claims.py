@@ -25,6 +25,11 @@ TABLE = np.random.default_rng(0).random((3, 3))
         ("cost loss", ["Mean squared error", "log loss"], ["Accuracy", "cost (log scale)"]),
         ("second 2 component", ["PC 1", "PC2 (19%)", "2nd PC"], ["Third PC", "PC4 (1%)", "Radius"]),
         ("first digit", ["Number", "Leading figure", "Digit (1 to 9)"], ["Second digit", "Year"]),
+        ("t time", ["Time (h)", "Time step", "t (step size h)"], ["step size h", "Step-size, $h$"]),
+        ("t time", ["Step k", "Time for step size h", "k h", "Phase φ"], ["Speed (z)"]),
+        ("h step", ["Step size h", "Step length"], ["Error e"]),
+        ("learning rate", ["Step size", "Rate η"], ["Epoch k"]),
+        ("x time", ["Position x"], ["Position y"]),
         ("x", ["Time", "Country"], []),
     ],
 )

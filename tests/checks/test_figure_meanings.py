@@ -94,6 +94,13 @@ def test_a_legend_made_by_hand_is_read_by_colour(colours, message):
         judge(*TUMOURS)
 
 
+def test_a_message_calls_points_by_their_colour_if_their_label_is_a_choice():
+    plt.scatter(X, Y, color="red", label="sick")
+    plt.legend()
+    with verdict("the 40 red points should be drawn as a line"):
+        judge(Points(X, Y, color="red", style="line", label=("sick", "ill")))
+
+
 def test_bare_numbers_are_read_with_the_title_of_the_legend():
     sns.scatterplot(
         pd.DataFrame({"x": X, "y": Y, "malignant": SICK * 1}), x="x", y="y", hue="malignant"
@@ -151,6 +158,9 @@ def test_an_axis_is_not_labelled_as_the_other(means, labels, message):
         (("First half", "Not trained on"), ""),
         (("Test set", "Training set"), 'title "Test set" names'),
         (("Train", "Train"), "names something"),
+        (("Train and test", "train and test"), "which is which"),
+        (("Confusion", "Confusion"), "which is which"),
+        (("Train, not test", "Test, not train"), ""),
         (("Train", ""), "no title of its own"),
     ],
 )

@@ -110,7 +110,13 @@ class Dressed(Content):
 
     def called(self, noun: str) -> str:
         colour = f"{self.color} " if self.color else ""
-        return f"the {colour}{noun}" + (f" for {quoted(self.name)}" if self.name else "")
+        return f"the {colour}{noun}{self._for_name}"
+
+    @property
+    def _for_name(self) -> str:
+        """A colour identifies it better than a list of the words that its label may have."""
+        is_needless = self.color and isinstance(self.name, tuple)
+        return f" for {quoted(self.name)}" if self.name and not is_needless else ""
 
     def subject(self, noun: str) -> str:
         return "T" + self.called(noun)[1:]
@@ -141,8 +147,7 @@ class Dressed(Content):
         return Sighting(Likeness.MISDRESSED, "figure.style", problem)
 
     def miscoloured(self, colours: np.ndarray, noun: str) -> Sighting:
-        which = f" for {quoted(self.name)}" if self.name else ""
-        problem = f"The data are right, but the {noun}{which} that should be {self.color}"
+        problem = f"The data are right, but the {noun}{self._for_name} that should be {self.color}"
         drawn = families(colours[:1])[0]
         problem += f" came out {drawn}."
         return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=(drawn,))

@@ -7,6 +7,8 @@ such as "value", in none. A plural is found from its singular.
 _QUANTITIES = (
     "time date period duration year month week day hour minute seconds decade step iteration epoch"
     " round generation pass cycle phase",
+    "stepsize step",  # How long a step is, which is no time. A bare "step" may be either.
+    "stepsize learning",
     "age year generation",
     "country nation city town commune region place location room position category group",
     "class label category group digit figure species diagnosis type integer",

@@ -10,7 +10,7 @@ import numpy as np
 from autograder.checks.figures.base import Content, Dressed, Sighting
 from autograder.checks.figures.demands import Demands
 from autograder.checks.figures.drawn import Panel
-from autograder.checks.figures.wording import Labelled, quoted
+from autograder.checks.figures.wording import Labelled, quoted, words_of
 from autograder.checks.verdicts import Failure
 
 DEFAULT_COLOURS = 10  # After these, Matplotlib repeats itself.
@@ -46,6 +46,9 @@ def faults(found: Found, others: Found, names: list[str], asked: Demands) -> Ite
     for one in found:
         yield from _misdescribed(one, found, names)
     for one, other in combinations(found, 2):
+        if asked.panel_titles and (title := _shared_title(one, other, found)):
+            message = f"Two panels have the title {quoted(title)}, so it cannot say which is which."
+            yield Failure(message, code="figure.labels", about=["title", "panel_titles"])
         if _look_alike(found[one], found[other]):
             message = f"The legend cannot tell {one} from {other}: they are drawn alike."
             yield Failure(message, code="figure.colour", about=["alike"])
@@ -91,6 +94,13 @@ def _look_alike(mine: list[tuple[Panel, Sighting]], theirs: list[tuple[Panel, Si
         and (one.series.colour, one.series.look) == (other.series.colour, other.series.look)
         for (panel, one), (another, other) in product(mine, theirs)
     )
+
+
+def _shared_title(one: Content, other: Content, found: Found) -> str:
+    """The title of both, if they mean different things and stand in different panels."""
+    mine, theirs = (_captioned(each, found, "heading") for each in (one, other))
+    differ = words_of(mine.means) != words_of(theirs.means)
+    return mine.label if differ and mine.label.casefold() == theirs.label.casefold() else ""
 
 
 def _misnamed(one: Content, other: Content, found: Found) -> Iterator[Failure]:

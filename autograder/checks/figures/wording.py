@@ -11,6 +11,8 @@ from autograder.checks.figures.glossary import contradicts
 _WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
 _PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
 _PER_CENT = re.compile(r"\bper ?cent(?:age)?s?\b")
+_STEP_SIZE = re.compile(r"\bstep[ _-]?(?:size|length|width)", re.IGNORECASE)
+_SYMBOL = re.compile(r"(?<=[^\W\d_]{3}),? +[(\[$]*([^\W\d_])[)\]$]*$")  # As in "speed, $v$".
 _STEM = 4  # Words that begin with this many letters in common are forms of one word.
 
 Wanted = str | tuple[str, ...]
@@ -26,7 +28,10 @@ class Labelled:
     def is_foreign(self) -> bool:
         """Whether its label is in plain words, and those are for another quantity, unit or rank."""
         label = re.sub(r"[\d.]+ ?\\?%", "", self.label)  # As in "PC1 (44%)".
-        return contradicts(words_of(label), words_of(self.means))
+        label, own = _STEP_SIZE.sub("stepsize", label), words_of(self.means)
+        if (symbol := _SYMBOL.search(label)) and not words_of(symbol[1]) <= own:
+            label = label[: symbol.start()]
+        return contradicts(words_of(label), own)
 
     def misquotes(self) -> float | None:
         """The fraction that its label, in the test's own words, gives in place of the test's."""
