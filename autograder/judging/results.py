@@ -1,6 +1,8 @@
 """The checks of what an answer is, returns, raises or draws."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from autograder.checks import slips
@@ -11,7 +13,7 @@ from autograder.checks.forms import (
     Options,
 )
 from autograder.checks.mistakes import Function, Mistakes, hinting
-from autograder.checks.showing import show, show_call
+from autograder.checks.showing import labelled, show, show_call
 from autograder.checks.verdicts import Failure
 from autograder.judging import answers, chance, remote
 from autograder.judging.cases import Case
@@ -106,7 +108,7 @@ def figure(
             drawn = reply.value
         else:
             drawn = remote.figures()
-        with doubting_the_unseen(drawn):
+        with doubting_the_unseen(drawn), _naming_the_call(drawn_by):
             require_figure(drawn, contents, **demands)
         if drawn_by and reply.modified:
             message = f"`{name}` modified its input."
@@ -116,6 +118,19 @@ def figure(
             trial = canvas.KEEPS_THE_OPEN_FIGURE if new_figure else canvas.KEEPS_THE_OPEN_AXES
             kept = remote.apply(trial, remote.named(name), *args, label=name)
             canvas.require_canvas(name, kept, new_figure)
+
+
+@contextmanager
+def _naming_the_call(drawn_by: tuple[Any, ...]) -> Iterator[None]:
+    """The student has not seen that call's figure, and would look for wrong data in their own."""
+    try:
+        yield
+    except Failure as failure:
+        if drawn_by and failure.finding.code.startswith("figure.data"):
+            called = labelled(called=show_call(drawn_by[0], drawn_by[1:], {}))
+            message = f"{failure.finding.message}\n{called}"
+            failure.finding = replace(failure.finding, message=message)
+        raise
 
 
 def distribution(

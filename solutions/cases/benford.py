@@ -22,6 +22,15 @@ TITLES = {
     "powers": ("2", "two", "doubl", "geometric"),
     "progression": ("3", "three", "arithmetic", "progression", "equal steps"),
 }
+FORMULAS = {
+    "powers": ("2^n", "2^{n}", "2**n", "2ⁿ", "powers of"),
+    "progression": ("3n", "3 n", "3*n"),
+}
+# Other sequences, whose names have the same digit.
+FALSE_TITLES = {
+    "powers": ("n^2", "n^{2}", "n**2", "n²"),
+    "progression": ("3^n", "3^{n}", "3**n", "3ⁿ", "powers of 3", "powers of three"),
+}
 MEANS = {"powers": "powers two 2", "progression": "arithmetic 3"}
 ROUNDING = 1e-6  # How near the edge of a digit a number may be taken for its neighbour.
 
@@ -145,6 +154,16 @@ def check_sequence(study: str, mistakes: Mistakes) -> None:
     bars = {name: judge.Bars(counts[name], up_to_scale=True, means=MEANS[name]) for name in counts}
     shown = bars.pop(study)
     judge.figure(shown, others=list(bars.values()), title=TITLES[study], mistakes=mistakes)
+    is_misnamed = _is_titled(shown, FALSE_TITLES[study]) and not _is_titled(shown, FORMULAS[study])
+    judge.holds(not is_misnamed, "The title names another sequence.", mistakes=mistakes)
+
+
+def _is_titled(bars: judge.Bars, titles: tuple[str, ...]) -> bool:
+    try:
+        judge.figure(bars, title=titles)
+    except judge.Failure:
+        return False
+    return True
 
 
 @cache

@@ -191,6 +191,13 @@ PROGRESSION = [
         about="title",
         hint="This figure shows another sequence than the last one. Give it its own title.",
     ),
+    Mistake(
+        "title of the powers of three",
+        cell="progression",
+        edit={'"3n + 1"': '"3^n"'},
+        says="names another sequence",
+        hint="Each term here is 3 more than the last, not 3 times as much.",
+    ),
 ]
 
 CENSUS = [

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from autograder.checks.figures import canvas
-from autograder.checks.figures.contents import Bars, Image, Line, Points, Regions
+from autograder.checks.figures.contents import Bars, Curve, Image, Line, Points, Regions
 from autograder.checks.verdicts import Failure
 from autograder.wire.expressions import Code
 from tests.support.figures import judge
@@ -212,6 +212,10 @@ def test_an_axis_label_is_not_that_of_another_figure(label, message):
         ("Panel {}", 1, ""),
         ("{}", 1, 'title "1" names'),
         ("Digit {}", 1, 'title "Digit 1" names'),
+        ("Digit {} (n=182)", 0, ""),
+        ("Digit {} (n=182)", 1, "names something"),
+        ("{}\n182 images", 1, "names something"),
+        ("Digit (panel {})", 1, ""),
     ],
 )
 def test_a_number_is_false_where_numbers_are_names(title, first, message):
@@ -240,6 +244,30 @@ def test_radians_are_not_called_degrees(label, ticks, message):
 
 
 @pytest.mark.parametrize(
+    ("turn", "label", "ticks", "message"),
+    [
+        (2, r"$\theta / \pi$", None, ""),
+        (2, r"$\frac{t}{\pi}$", None, ""),
+        (2, "t (in multiples of pi)", None, ""),
+        (2, "t (×π rad)", None, ""),
+        (2, "t", ["0", "π", "2π"], ""),
+        (2, "t", ["0", "π/2", "π"], "tick"),
+        (2, "t, from 0 to 2π", None, "No figure|wrong values"),
+        (360, "angle (degrees)", None, ""),
+        (360, "t", ["0°", "180°", "360°"], ""),
+        (360, "t", None, "No figure"),
+    ],
+)
+def test_angles_may_be_in_another_unit_if_the_axis_says_so(turn, label, ticks, message):
+    t = np.linspace(0, 1, 60)
+    plt.subplot(xlabel=label).plot(turn * t, np.sin(2 * np.pi * t))
+    if ticks:
+        plt.xticks([0, turn / 2, turn], ticks)
+    with verdict(message):
+        judge(Curve(np.sin, (0, 2 * np.pi), strict=True, in_view=True), unit="radian")
+
+
+@pytest.mark.parametrize(
     ("bars", "law", "label", "ticks", "message"),
     [
         (100, 100, "share (%)", None, ""),
@@ -249,7 +277,7 @@ def test_radians_are_not_called_degrees(label, ticks, message):
         (1, 1, "share (%)", PercentFormatter(1), ""),
         (1, 1, "%", lambda value, _: f"{100 * value:.0f}", ""),
         (1, 1, "share (1 = 100%)", None, ""),
-        (100, 100, "share", None, "wrong values"),
+        (100, 100, "share", None, "wrong values.*If they are per cent"),
         (100, 100, "%", PercentFormatter(1), "wrong values"),
         (100, 1, "%", None, "times|wrong values"),
         (10, 10, "%", None, "wrong values"),
@@ -258,6 +286,9 @@ def test_radians_are_not_called_degrees(label, ticks, message):
         (1, 1, "count", PercentFormatter(1), ""),
         (1, 1, "Count", None, "shares of a whole"),
         (1, 1, "Number of people (millions)", None, "shares of a whole"),
+        (1, 1, "Unemployed (millions of people)", None, "shares of a whole"),
+        (1, 1, "Inhabitants in thousands", None, "shares of a whole"),
+        (1, 1, "Share of the 2 millions", None, ""),
         (1, 1, "per cent", None, "says per cent"),
         (1, 1, "share", PercentFormatter(100), "says per cent"),
     ],

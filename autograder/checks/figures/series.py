@@ -292,6 +292,8 @@ def wrong_height(
 ) -> Sighting:
     values = f"at x = {x_text(point[0])} it has y = {point[1]:.6g}, not {expected:.6g}"
     problem = f"{name} has the wrong values: {values}."
+    if 0 < expected <= 1 and np.isclose(point[1], 100 * expected, atol=0):
+        problem += " If they are per cent, the label of their axis must say so."
     return Sighting(Likeness.SIMILAR, "figure.data.values", problem)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from math import isclose
+from math import isclose, pi
 from typing import Literal
 
 from autograder.checks.figures.drawn import BARS, Panel, Series
@@ -18,16 +18,23 @@ _PER_CENT = re.compile(
 _HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
 # The whole label, since "count / total" and "number of people per head" are shares.
 _COUNTS = re.compile(
-    r"(?:counts?|number of \w+)(?:,? \(?(?:in )?(?:thousands|millions)\)?)?", re.IGNORECASE
+    r"counts?|number of \w+|(?:[\w ]+(?:, | ?[(\[]| (?=in )))?(?:in )?(?:thousands|millions)"
+    r"(?: of \w+)?[)\]]?",
+    re.IGNORECASE,
 )
 _DEGREES = re.compile(r"\bdeg(?:r[eé]e?s?)?\b|°", re.IGNORECASE)
 _RADIANS = re.compile(r"\brad|π|\bpi\b", re.IGNORECASE)
+_PI = re.compile(r"π|(?<![a-z])pi\b", re.IGNORECASE)
+# As in "t / π", "t (π rad)" and "in units of π", but not "from 0 to 2π".
+_TIMES_PI = re.compile(
+    r"(?:/|\}\{|[(\[×*]|\\times|\(x|\b(?:of|in))[ $\\]*(?:π|pi\b)", re.IGNORECASE
+)
 
 
 def converted(panel: Panel, unit: Unit | None) -> Panel:
-    """The panel with its heights in `unit`, if it gives them in the other one. Else itself."""
+    """The panel with its values in `unit`, if it gives them in another one. Else itself."""
     if unit == "radian":
-        return panel
+        return _in_radians(panel)
     if unit == "percent":
         return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
     if _mentions_per_cent(panel) and not _ticks_multiply(panel):
@@ -40,7 +47,7 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
 def unit_problem(panel: Panel, unit: Unit | None) -> str:
     if unit == "share" and not panel.converted and _mistakes_shares_for_per_cent(panel):
         return "The axis says per cent, but shows shares of 1: a half would read as 0.5%."
-    if unit == "radian" and _mistakes_radians_for_degrees(panel):
+    if unit == "radian" and not panel.converted and _mistakes_radians_for_degrees(panel):
         return "The x axis says degrees, but shows radians: a full turn would read as 6.28°."
     return ""
 
@@ -64,6 +71,24 @@ def _mentions_per_cent(panel: Panel) -> bool:
     words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
     said = _has_per_cent_ticks(panel) or _HUNDREDFOLD.search(panel.value_label)
     return bool(said) or any(map(_PER_CENT.search, words))
+
+
+def _in_radians(panel: Panel) -> Panel:
+    ticks = " ".join(panel.x_ticks)
+    if _TIMES_PI.search(panel.xlabel) or _PI.search(ticks):
+        factor = pi
+    elif _DEGREES.search(f"{panel.xlabel} {ticks}") and not _RADIANS.search(panel.xlabel):
+        factor = pi / 180
+    else:
+        return panel
+    across, up = panel.written
+    return replace(
+        panel,
+        series=[replace(each, xy=each.xy * [factor, 1]) for each in panel.series],
+        view=panel.view * [factor, 1],
+        written=[{factor * at: text for at, text in across.items()}, up],
+        converted=True,
+    )
 
 
 def _mistakes_radians_for_degrees(panel: Panel) -> bool:

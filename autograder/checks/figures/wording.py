@@ -13,6 +13,7 @@ _PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
 _PER_CENT = re.compile(r"\bper ?cent(?:age)?s?\b")
 _STEP_SIZE = re.compile(r"\bstep[ _-]?(?:size|length|width)", re.IGNORECASE)
 _SYMBOL = re.compile(r"(?<=[^\W\d_]{3}),? +[(\[$]*([^\W\d_])[)\]$]*$")  # As in "speed, $v$".
+_ASIDE = re.compile(r"[(,\n].*\d.*", re.DOTALL)  # As in "digit 1 (182 images)".
 _STEM = 4  # Words that begin with this many letters in common are forms of one word.
 
 Wanted = str | tuple[str, ...]
@@ -61,7 +62,9 @@ class Labelled:
         if mine == theirs or other._leans_to(self):
             return True
         if not any(map(_letters, self._telling_words(other))):  # Numbers are their only names.
-            return _among(mine, words_of(other.means)) == mine
+            name = words_of(_ASIDE.sub("", self.label))
+            is_numbered = name == mine or name & other._telling_words(self)[0]
+            return bool(is_numbered) and _among(name, words_of(other.means)) == name
         # Otherwise a number proves nothing: "axis 1" is the second to those who count from 0.
         known = _letters(words_of(other.means))
         return bool(_among(mine, known)) and _among(mine, known | theirs) == mine
