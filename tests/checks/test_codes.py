@@ -143,6 +143,10 @@ def test_a_failure_has_its_code_and_says_what_it_is_about(finding_of, code):
     assert (finding_of[check].code, finding_of[check].about) == (code, about)
 
 
+def test_wrong_data_in_a_figure_come_with_the_call_that_drew_them(finding_of):
+    assert "called: draws()" in finding_of[FAILURES["figure.data.values"][0]].message
+
+
 @pytest.mark.parametrize(("way", "fits"), RECOGNITIONS.items())
 def test_a_mistake_is_recognised_however_the_failure_is_worded(finding_of, way, fits):
     assert finding_of[REWORDED % way].hint == ("Mine." if fits else "")
