@@ -106,6 +106,7 @@ AXES: dict[str, Any] = {
     "ylabel": True,
     "xmeans": "time t step iteration",
     "ymeans": "mice mouse occupancy count",
+    "unit": "count",
 }
 
 

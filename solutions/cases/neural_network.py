@@ -73,6 +73,7 @@ def descents() -> list[tuple]:
     point = np.array([0.5]), np.array([1.0])
     overshoot, plateau = np.array([0.0, 3, 0.5]), np.array([0.0, -16, 1])
     runs += [(*fit, 0.01, 3) for fit in odd_fits()[:2]]
+    runs.append((overshoot, point[0], np.array([1e7]), 1e-8, 2))  # A huge gradient counts in full.
     return [*runs, (overshoot, *point, 1.5, 3), (plateau, *point, 1e6, 2)]
 
 

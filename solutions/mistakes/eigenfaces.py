@@ -78,6 +78,17 @@ STRANGER = [
         hint=TITLES,
     ),
     Mistake(
+        "titles swapped, with a symbol for the mean",
+        cell="stranger",
+        edit={
+            '"The mean face"': 'f"Photo no. {column}"',
+            'f"Face {column}"': r'r"$\bar{x}$"',
+        },
+        code="figure.untrue",
+        about="title",
+        hint=TITLES,
+    ),
+    Mistake(
         "one picture above the other",
         cell="stranger",
         edit={"plt.subplots(1, 2,": "plt.subplots(2, 1,"},

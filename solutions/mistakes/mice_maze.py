@@ -117,6 +117,14 @@ CURVES = [
         about=("xlabel", "ylabel"),
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
+    Mistake(
+        "counts are called percentages",
+        cell="curves",
+        edit={"expected number of mice": "percentage of mice"},
+        code="figure.untrue",
+        about="unit",
+        hint="At each time the lines add up to 140 mice, not to 1 or 100.",
+    ),
 ]
 
 EIGEN = [
@@ -161,6 +169,12 @@ STEADY = [
         edit={"values.real)].real": "values.real)]"},
         code="value.type",
         hint="One complex eigenvalue makes all of `eig`'s results complex. Take the real part.",
+    ),
+    Mistake(
+        "rounded to six decimal places",
+        cell="steady",
+        edit={"vector / vector.sum()": "np.round(vector / vector.sum(), 6)"},
+        hint="Rounding leaves a small probability with few significant digits.",
     ),
 ]
 

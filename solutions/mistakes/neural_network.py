@@ -278,6 +278,12 @@ TRAIN = [
         },
         hint="Take every step, however small the gradient.",
     ),
+    Mistake(
+        "clips the gradient",
+        cell="train",
+        edit={"eta * grad_J(omega, x, y)": "eta * np.clip(grad_J(omega, x, y), -100, 100)"},
+        hint="Step by the whole gradient, however large. Only the rate shortens the stride.",
+    ),
 ]
 
 LEARNED = [

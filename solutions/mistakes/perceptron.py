@@ -99,6 +99,14 @@ LONG_WALK = [
         code="figure.colour",
         hint="The walk starts at (0, 0), in green, and ends at its last point, in red.",
     ),
+    Mistake(
+        "start and end swapped in the legend",
+        cell="long_walk",
+        edit={"plt.show()": 'plt.legend(["walk", "end", "start"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="The legend should call the green point the start, and the red one the end.",
+    ),
 ]
 ARRAYS = [
     Mistake(

@@ -313,6 +313,26 @@ def test_per_cent_may_be_shares_unless_the_figure_says_otherwise(factor, label, 
         judge(Line(DIGITS, 100 * LAW), unit="percent")
 
 
+@pytest.mark.parametrize(
+    ("label", "ticks", "message"),
+    [
+        ("mice", None, ""),
+        ("share of the 1000 mice", None, ""),
+        ("probability times population", None, ""),
+        ("mice (%)", PercentFormatter(1000), ""),
+        ("mice (%)", None, "shows counts"),
+        ("Percentage of mice in the room", None, "shows counts"),
+        ("Probability", None, "shows counts"),
+    ],
+)
+def test_counts_are_not_called_shares(label, ticks, message):
+    plt.subplot(ylabel=label).plot(DIGITS, 1000 * LAW)
+    if ticks:
+        plt.gca().yaxis.set_major_formatter(ticks)
+    with verdict(message):
+        judge(Line(DIGITS, 1000 * LAW), unit="count")
+
+
 def test_lying_bars_turn_their_labels_their_unit_and_what_is_drawn_over_them():
     ax = plt.subplot(xlabel="share (%)", ylabel="digit")
     ax.barh(DIGITS.astype(str), 100 * SHARES)

@@ -8,7 +8,7 @@ from typing import Literal
 from autograder.checks.figures.drawn import BARS, Panel, Series
 from autograder.checks.figures.wording import quoted
 
-Unit = Literal["share", "percent", "radian"]
+Unit = Literal["share", "percent", "count", "radian"]
 
 # After a number, as in "95% interval", it is not the unit of an axis.
 _PER_CENT = re.compile(
@@ -20,6 +20,12 @@ _HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
 _COUNTS = re.compile(
     r"counts?|number of \w+|(?:[\w ]+(?:, | ?[(\[]| (?=in )))?(?:in )?(?:thousands|millions)"
     r"(?: of \w+)?[)\]]?",
+    re.IGNORECASE,
+)
+# A count, a number or a total beside the word, as in "share of the 140 mice", may make it true.
+_SHARES = re.compile(
+    r"(?!.*(?:\d|count|number|total|[*×]|times))"
+    r"(?:(?:expected |mean )?(?:%|per ?cent|proportion|fraction|share|probabilit).*|.*[(\[]%[)\]])",
     re.IGNORECASE,
 )
 _DEGREES = re.compile(r"\bdeg(?:r[eé]e?s?)?\b|°", re.IGNORECASE)
@@ -35,6 +41,8 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
     """The panel with its values in `unit`, if it gives them in another one. Else itself."""
     if unit == "radian":
         return _in_radians(panel)
+    if unit == "count":
+        return panel
     if unit == "percent":
         return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
     if _mentions_per_cent(panel) and not _ticks_multiply(panel):
@@ -47,6 +55,8 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
 def unit_problem(panel: Panel, unit: Unit | None) -> str:
     if unit == "share" and not panel.converted and _mistakes_shares_for_per_cent(panel):
         return "The axis says per cent, but shows shares of 1: a half would read as 0.5%."
+    if unit == "count" and _mistakes_counts_for_shares(panel):
+        return f"The axis is labelled {quoted(panel.value_label)}, but shows counts."
     if unit == "radian" and not panel.converted and _mistakes_radians_for_degrees(panel):
         return "The x axis says degrees, but shows radians: a full turn would read as 6.28°."
     return ""
@@ -89,6 +99,11 @@ def _in_radians(panel: Panel) -> Panel:
         written=[{factor * at: text for at, text in across.items()}, up],
         converted=True,
     )
+
+
+def _mistakes_counts_for_shares(panel: Panel) -> bool:
+    ticks_convert = not isclose(panel.tick_factor, 1, rel_tol=0.05)
+    return bool(_SHARES.fullmatch(panel.value_label.strip())) and not ticks_convert
 
 
 def _mistakes_radians_for_degrees(panel: Panel) -> bool:
