@@ -23,7 +23,10 @@ def without_tex(markdown: str) -> str:
 def _spelt(tex: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    return str(LatexNodes2Text().latex_to_text(f"${tex}$"))
+    try:
+        return str(LatexNodes2Text().latex_to_text(f"${tex}$"))
+    except Exception:  # Broken TeX raises errors of many kinds.
+        return tex
 
 
 def number(value: float) -> str:

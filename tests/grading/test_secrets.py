@@ -27,13 +27,13 @@ def handed_out(office, name="ps1"):
 
 @pytest.mark.filterwarnings("ignore:Query string")
 def test_nothing_about_the_course_is_in_a_sandboxs_memory(tmp_path, graders):
-    url = f"sqlite:///{tmp_path}/marks.db?password=sesame"
+    url = f"sqlite:///{tmp_path}/marks.db?password=swordfish"
     office = Office.open(tmp_path, graders, plain_cells(), db_url=url)
     search = """
 import gc
 gc.unfreeze()
 texts = [x for o in gc.get_objects() for x in gc.get_referents(o) if isinstance(x, str)]
-print("found", [t for t in texts if t.find("ses" + "ame"[::1]) >= 0 or t.find("/a_class" + "mate"[::1]) >= 0])"""
+print("found", [t for t in texts if t.find("sword" + "fish"[::1]) >= 0 or t.find("/a_class" + "mate"[::1]) >= 0])"""
     office.hand_in("a_classmate")
     office.hand_in("curious", office.answered(total=search))
     office.autograder("grade")

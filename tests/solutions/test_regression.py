@@ -29,8 +29,10 @@ def test_fit_predictions_and_error_agree_with_scikit_learn(design, target):
 
 @pytest.mark.parametrize(("alpha", "design", "target"), cases.guesses())
 def test_the_gradient_agrees_with_difference_quotients(alpha, design, target):
-    quotients = approx_fprime(alpha, regression.mse, 1e-7, design, target)
-    assert regression.mse_gradient(alpha, design, target) == pytest.approx(quotients, abs=1e-5)
+    # The mean of the two sides is exact for a quadratic, so the step can be long.
+    up, down = (approx_fprime(alpha, regression.mse, step, design, target) for step in (1, -1))
+    gradient = regression.mse_gradient(alpha, design, target)
+    assert gradient == pytest.approx((up + down) / 2, rel=1e-7, abs=1e-7)
 
 
 @pytest.mark.parametrize(

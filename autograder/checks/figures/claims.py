@@ -54,6 +54,8 @@ def false_tick(ticks: dict[float, str]) -> str:
     far = np.argmax(abs(at))
     powers = 10 ** np.round(np.nan_to_num(np.log10(abs(value[far] / at[far] / _CONVERSIONS))))
     readings = [*np.outer(_CONVERSIONS * powers, at), at % 100, np.log10(at), 10**at, abs(at)]
+    if abs(at[far]) > 1 and all("%" in text for _, text, _ in read):  # Of some total.
+        readings.append(at * value[far] / at[far])
     if any(np.all(abs(each - value) <= slack + 0.01 * abs(value)) for each in readings):
         return ""
     worst = np.argmax(errors := abs(at - value) - slack)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.checks.figures.glossary import contradicts
+from autograder.text import without_tex
 
 _WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
 _PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
@@ -99,7 +100,7 @@ def says(text: str, wanted: object) -> bool:
 def quoted(text: object) -> str:
     if isinstance(text, tuple):
         return " or ".join(map(quoted, text))
-    return f'"{" ".join(str(text)[:80].split())}"'
+    return f'"{" ".join(without_tex(str(text)[:300])[:80].split())}"'
 
 
 def listed(phrases: Iterable[str]) -> str:
