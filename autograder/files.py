@@ -65,6 +65,24 @@ def entries(
                 yield entry
 
 
+def within_reach(files: Files, cells: Iterable[str]) -> Files:
+    """`files` itself if those cells, or a module, may open a notebook. Else all but notebooks."""
+    modules = (content for name, content in files.items() if name.endswith(".py"))
+    if any("ipynb" in cell for cell in cells) or any(b"ipynb" in each for each in modules):
+        return files
+    return {name: content for name, content in files.items() if not name.endswith(".ipynb")}
+
+
+def link(path: Path, original: Path) -> bool:
+    """Whether `path` could be made a hard link. Not every file system has them."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.hardlink_to(original)
+    except OSError:
+        return False
+    return True
+
+
 def overlay(lower: Files, upper: Files) -> Files:
     """Both as one tree. A file of `lower` gives way to `upper`, and to a folder of its name."""
     folders = {folder for name in lower | upper for folder in _folders_above(name)}

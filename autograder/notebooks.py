@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from autograder import syntax
 from autograder.errors import UserError
+from autograder.headings import headings_in
 from autograder.model import Json
 from autograder.text import squeezed, without_tex
 
@@ -25,15 +26,6 @@ _JUDGE = re.compile(
     re.MULTILINE,
 )
 _UNWRITTEN = re.compile(r"\s*(#.*|pass|\.\.\.|return( None)?|raise NotImplementedError.*)?")
-_HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
-# A bold "Question 3" that opens a cell is a heading in all but its markup.
-_BOLD_HEADING = re.compile(
-    r"\A\s*\*\*((?:question|exercise|problem|task) \d[^*\n]*?)[.:]?\*\*", re.I
-)
-_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-_DECORATION = re.compile(
-    r" *(?:[★☆]+|\([\d.]+ points?[^)]*\)|\((?:optional|(?:optional, )?no points)\))"
-)
 
 Role = Literal[
     "free",  # No nbgrader role: students may change it.
@@ -197,7 +189,7 @@ class Master:
 
     @cached_property
     def title(self) -> str:
-        return next(filter(None, map(_headings, self.release["cells"])), [self.name])[0]
+        return next(filter(None, map(headings_in, self.release["cells"])), [self.name])[0]
 
     def title_of(self, grade_id: str) -> str:
         """What people call a cell: the released heading above it, and more where that is shared."""
@@ -217,7 +209,7 @@ class Master:
         above, heading = {}, ""
         for slot in self.slots:
             if slot.role != "answer" and slot.is_released:
-                heading = [heading, *_headings(slot.released)][-1]
+                heading = [heading, *headings_in(slot.released)][-1]
             above[slot] = heading
         return above
 
@@ -331,12 +323,6 @@ def _mentioned(source: str) -> set[str]:
     nodes = [node for statement in syntax.statements(source) for node in ast.walk(statement)]
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     return texts | syntax.names_in(source).needs
-
-
-def _headings(cell: Json) -> list[str]:
-    prose = _FENCED.sub("", cell["source"]) if cell["cell_type"] == "markdown" else ""
-    found = _BOLD_HEADING.findall(prose) + _HEADING.findall(prose)
-    return [_DECORATION.sub("", heading).strip() for heading in found]
 
 
 def is_ours(cell: Json) -> bool:

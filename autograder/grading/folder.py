@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from autograder.assignment import Assignment
-from autograder.files import ENVELOPE, PICTURE_SUFFIXES, overlay
+from autograder.files import ENVELOPE, PICTURE_SUFFIXES, overlay, within_reach
 from autograder.intake.work import Cell, Work
 from autograder.model import Files, Json
 from autograder.notebooks import Master, grading_of
@@ -26,10 +26,9 @@ def lay_out(assignment: Assignment, own: Files, name: str, works: dict[Master, W
     # An instructor's copy of a file that students edit holds the answers.
     theirs = {n: content for n, content in assignment.files.items() if n not in assignment.editable}
     files = overlay(moved, theirs)
-    code = [cell.text.encode() for work in works.values() for cell in work.cells]
-    code += [content for file, content in files.items() if file.endswith(".py")]
-    if not any(b"ipynb" in text for text in code):  # Nothing will open a notebook.
-        return {file: content for file, content in files.items() if not file.endswith(".ipynb")}
+    cells = (cell.text for work in works.values() for cell in work.cells)
+    if (reached := within_reach(files, cells)) is not files:
+        return reached
     return overlay(files, {f"{m.name}.ipynb": _public_copy(m, work) for m, work in works.items()})
 
 

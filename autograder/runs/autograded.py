@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.course.submissions import COARSEST_CLOCK_SECONDS, saved_state
-from autograder.files import digest, holds, overlay, remove_tree, write_files
+from autograder.files import digest, holds, link, overlay, remove_tree, write_files
 from autograder.model import Files, Result
 
 
@@ -53,12 +53,7 @@ class Autograded:
         return digest(notebooks), state
 
     def _link(self, name: str, folder: Path) -> bool:
-        if name in self._originals:
-            with suppress(OSError):  # Not every file system has links.
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).hardlink_to(self._originals[name])
-                return True
-        return False
+        return name in self._originals and link(folder / name, self._originals[name])
 
     def _set_permissions(self, folder: Path, files: Files) -> None:
         with_files = {folder.parent, folder, *((folder / name).parent for name in files)}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.files import LITTER, checksum, holds, walk, write_files
+from autograder.files import LITTER, checksum, holds, link, walk, write_files
 from autograder.model import Files
 
 _STATEMENT = struct.Struct("!I")
@@ -50,10 +50,9 @@ class Scratch:
         small = dict(files)
         for name, content in files.items():
             if spares and len(content) > _LARGE_BYTES:
-                with suppress(OSError):  # Not every file system has links.
-                    (path := self.work / name).parent.mkdir(parents=True, exist_ok=True)
-                    path.hardlink_to(_intact(spares / checksum(os.fsencode(name)), content))
-                    os.utime(path, (_LAID_OUT, _LAID_OUT))
+                spare = _intact(spares / checksum(os.fsencode(name)), content)
+                if link(self.work / name, spare):
+                    os.utime(spare, (_LAID_OUT, _LAID_OUT))
                     del small[name]
         self.add(small)
 

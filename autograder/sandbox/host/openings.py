@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from autograder.assignment import Assignment
+from autograder.files import within_reach
 from autograder.model import Files
 from autograder.sandbox.host.launcher import Launcher
 from autograder.sandbox.host.process import Opened, SandboxProcess
@@ -34,10 +35,8 @@ class Openings:
         if not (steps and psutil.LINUX) or launcher.kernel.command:
             return None
         # The opening might list or import a student's file. It reads a notebook only by name.
-        code = [step.source.encode() for step in steps]
-        code += [data for name, data in files.items() if name.endswith(".py")]
-        if not any(b"ipynb" in text for text in code):
-            files = {name: data for name, data in files.items() if not name.endswith(".ipynb")}
+        code = [step.source for step in steps]
+        files = within_reach(files, code)
         given = assignment.files.keys() - assignment.editable
         if any(name not in given or data != assignment.files[name] for name, data in files.items()):
             return None
