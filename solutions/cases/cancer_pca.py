@@ -83,15 +83,15 @@ def _judge_picture(scores: pd.DataFrame, mistakes: judge.Mistakes) -> None:
         kind = scores[scores["label"] == diagnosis]
         return judge.Points(kind.pc1, kind.pc2, style="markers", color=color, **CLOSE, **naming)
 
-    red = "malig", "cancer", "0"
+    red = "malignant", "malig", "cancer", "0"
     blue = "benign", "healthy", "non", "not", "1"
     with judge.part(1 / 3, mistakes=mistakes):
         judge.figure(
             tumours(0, "red", in_view=True, label=red, means="malignant cancerous m 0"),
             tumours(1, "blue", in_view=True, label=blue, means="benign healthy b 1"),
             same_axes=True,
-            xlabel=("1", "₁", "first"),
-            ylabel=("2", "₂", "second"),
+            xlabel=("pc1", "1", "₁", "first"),
+            ylabel=("pc2", "2", "₂", "second"),
             xmeans="first 1 component",
             ymeans="second 2 component",
         )

@@ -183,7 +183,7 @@ def judge_heatmaps(mistakes: judge.Mistakes) -> None:
             grid=(1, 2),
             panel_titles=True,
             unit="share",
-            title=("train", "test", "first", "second", "held"),
+            title=("train or test", "train", "test", "first", "second", "held"),
             xlabel=True,
             ylabel=True,
             xmeans="prediction guess",

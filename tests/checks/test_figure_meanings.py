@@ -101,6 +101,25 @@ def test_a_message_calls_points_by_their_colour_if_their_label_is_a_choice():
         judge(Points(X, Y, color="red", style="line", label=("sick", "ill")))
 
 
+@pytest.mark.parametrize(
+    ("entries", "xlabel", "message"),
+    [
+        ([], "first", 'no legend to name "malignant"'),
+        (["_hidden", "rule"], "first", 'no entry for "malignant"'),
+        (["tumours"], "first", 'says "tumours" where it should mention "malignant"'),
+        (["Maligne"], "x", 'label "x", which should mention "pc1"'),
+    ],
+)
+def test_a_message_asks_only_for_the_first_of_the_choices(entries, xlabel, message):
+    drawn = [plt.scatter(X, Y, color="red"), plt.axhline(0, color="black")]
+    for artist, entry in zip(drawn, entries, strict=False):
+        artist.set_label(entry)
+        plt.legend(handles=[each for each in drawn if each.get_label()[0] != "_"])
+    plt.xlabel(xlabel)
+    with verdict(rf"{message}\.$"):
+        judge(Points(X, Y, label=("malignant", "malig", "0")), xlabel=("pc1", "1", "first"))
+
+
 def test_bare_numbers_are_read_with_the_title_of_the_legend():
     sns.scatterplot(
         pd.DataFrame({"x": X, "y": Y, "malignant": SICK * 1}), x="x", y="y", hue="malignant"

@@ -213,7 +213,7 @@ WRONG = {
     "legend swapped": (
         lambda: TABLE.plot().legend(["Spain", "France"]),
         COUNTRIES,
-        'says "Spain" for those of "france"',
+        'says "Spain" where it should mention "france"',
     ),
     "invisible": (lambda: plt.plot(YEARS, A, alpha=0), [Line(YEARS, A)], "No figure was found"),
     "cosine": (lambda: plt.plot(T, np.cos(T)), SINE, "wrong values"),

@@ -11,7 +11,7 @@ import numpy as np
 from autograder.checks.codes import FindingCode
 from autograder.checks.figures.colours import families, in_family
 from autograder.checks.figures.drawn import BARS, LINES, Panel, Series
-from autograder.checks.figures.wording import Wanted, quoted, says
+from autograder.checks.figures.wording import Wanted, example, quoted, says
 
 STYLES = {"line": LINES, "markers": ("points",), "bars": BARS}
 
@@ -114,9 +114,9 @@ class Dressed(Content):
 
     @property
     def _for_name(self) -> str:
-        """A colour identifies it better than a list of the words that its label may have."""
+        """A colour identifies it better than one of the words that its label may have."""
         is_needless = self.color and isinstance(self.name, tuple)
-        return f" for {quoted(self.name)}" if self.name and not is_needless else ""
+        return f" for {example(self.name)}" if self.name and not is_needless else ""
 
     def subject(self, noun: str) -> str:
         return "T" + self.called(noun)[1:]
@@ -153,12 +153,12 @@ class Dressed(Content):
         return Sighting(Likeness.MISDRESSED, "figure.colour", problem, about=(drawn,))
 
     def mislabelled(self, series: Series, panel: Panel) -> Sighting:
-        name = quoted(self.name) if self.name else str(self)
+        name = example(self.name) if self.name else str(self)
         if not panel.legend:
             problem = f"The data are right, but there is no legend to name {name}."
             return Sighting(Likeness.MISDRESSED, "figure.labels", problem, about=("legend",))
         if self.name and (entries := panel.entries_for(series)):
-            problem = f"the legend says {quoted(entries[0].text)} for those of {name}"
+            problem = f"the legend says {quoted(entries[0].text)} where it should mention {name}"
         else:
             problem = f"the legend has no entry for {name}"
         return Sighting(Likeness.MISDRESSED, "figure.entry", f"The data are right, but {problem}.")

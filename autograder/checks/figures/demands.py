@@ -13,7 +13,7 @@ from autograder.checks.figures.units import (
     mistakes_shares_for_counts,
     unit_problem,
 )
-from autograder.checks.figures.wording import Labelled, Wanted, quoted, says
+from autograder.checks.figures.wording import Labelled, Wanted, example, quoted, says
 from autograder.checks.verdicts import NotAttempted
 
 
@@ -113,5 +113,5 @@ def _wording(owner: str, noun: str, actual: str, wanted: bool | Wanted) -> str:
     if wanted and not actual:
         return f"{owner} has no {noun}."
     if isinstance(wanted, str | tuple) and not says(actual, wanted):
-        return f"{owner} has the {noun} {quoted(actual)}, which should mention {quoted(wanted)}."
+        return f"{owner} has the {noun} {quoted(actual)}, which should mention {example(wanted)}."
     return ""

@@ -103,6 +103,11 @@ def quoted(text: object) -> str:
     return f'"{" ".join(without_tex(str(text)[:300])[:80].split())}"'
 
 
+def example(wanted: Wanted) -> str:
+    """What a message asks for: the first choice, since the others may be stems or stand-ins."""
+    return quoted(wanted[0] if isinstance(wanted, tuple) else wanted)
+
+
 def listed(phrases: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(phrases))
     *first, last = distinct if len(distinct) <= 3 else [*distinct[:2], f"{len(distinct) - 2} more"]
