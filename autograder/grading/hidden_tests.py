@@ -170,9 +170,19 @@ def _finding(failure: AssertionError) -> Finding:
     return Finding(str(failure) or "A hidden test failed.", code="assertion")
 
 
+def _repeats(finding: Finding, told: Finding) -> bool:
+    """Two checks of one figure may word the same fault differently, but expect the same picture."""
+    same_fault = (finding.code, finding.mistake) == (told.code, told.mistake)
+    if finding.picture:
+        return same_fault and finding.picture == told.picture
+    return replace(finding, hint="") == replace(told, hint="")
+
+
 def _mark(slot: Slot, lost: list[tuple[float, AssertionError]]) -> Mark:
     findings: list[Finding] = []
-    for finding in dict.fromkeys(_finding(failure) for _, failure in lost):
+    for finding in (_finding(failure) for _, failure in lost):
+        if any(_repeats(finding, each) for each in findings):
+            continue
         is_told = any(each.hint == finding.hint for each in findings)
         findings.append(replace(finding, hint="") if is_told else finding)
     share = max(0.0, round(1 - sum(share for share, _ in lost), 12))

@@ -37,7 +37,7 @@ HIDDEN = {
     "first": 'judge.variable("shifted", reference.DATA + 1)\nassert (judge.once(reference.by_own_count) == judge.value("shifted")).all()',
     "second": 'judge.variable("doubled", reference.double, given={"shifted": reference.DATA + 1})',
     "counter": 'judge.function("Counter", reference.Counter, [judge.code("lambda x: 3 * x")], through=lambda C, f: C().add(f).add(f).n)\n1 / (judge.call("Counter").n + 1)',
-    "picture": "judge.figure(judge.Line(None, reference.DATA))\nwith judge.part(1 / 4):\n    judge.figure(judge.Line(None, reference.DATA), xlabel=True)",
+    "picture": "with judge.part(1 / 4):\n    judge.figure(judge.Line(None, reference.DATA, color='blue'), xlabel=True)\njudge.figure(judge.Line(None, reference.DATA))",
 }
 # What each student writes, the scores that they do not get in full, and what they are told.
 STUDENTS = {
@@ -51,6 +51,7 @@ STUDENTS = {
     "zeros": ({"first": "shifted = 0 * DATA"}, {"first": 0}, "put right, and passed"),
     "cell_error": ({"second": "doubled = 2 * shfted"}, {"second": 0}, "Your cell stopped with NameError"),
     "no_label": ({"picture": "plt.plot(DATA); plt.savefig('a.png'); plt.close()"}, {"picture": 3}, "no label"),
+    "other_data": ({"picture": "plt.plot(DATA**2)"}, {"picture": 0}, "blue line"),
     "no_figure": ({"picture": "pass"}, {"picture": 0}, "No figure"),
     "breaks_the_test": ({"counter": "class Counter:\n    n = -1\n    def add(self, f):\n        self.n = 6\n        return self"}, {"counter": None}, "could not be run"),
     "model": ({}, {}, "4 of 4 points"),
@@ -77,6 +78,10 @@ def test_scores_and_messages(graded, student):
     scores = {name: graded.grades[student][f"{name}_test"]["auto_score"] for name in MODEL}
     assert scores == dict.fromkeys(MODEL, 4) | lost
     assert message in graded.shown(student)
+
+
+def test_a_fault_that_two_checks_of_a_figure_find_is_told_once(graded):
+    assert graded.shown("other_data").count("wrong values") == 1
 
 
 def test_a_script_keeps_its_figures(graded):
