@@ -119,6 +119,14 @@ SCATTER = [
         hint="The red points have label 0, and are the malignant ones. The legend should say so.",
     ),
     Mistake(
+        "legend gives the other coding",
+        cell="scatter",
+        edit={"ax.legend()": 'ax.legend(["malignant (label 1)", "benign (label 0)"])'},
+        code="figure.untrue",
+        about="legend",
+        hint="Name and number must both be true: 0 is malignant and red, 1 is benign and blue.",
+    ),
+    Mistake(
         "axis labels swapped",
         cell="scatter",
         edit={'xlabel="pc1", ylabel="pc2"': 'xlabel="pc2", ylabel="pc1"'},

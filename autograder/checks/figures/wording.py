@@ -57,6 +57,8 @@ class Labelled:
         To mention it is not enough, as "f(x)" and "not benign" show. The label must say nothing
         else, or be the other's label too, or have changed places with that.
         """
+        if self._has_number_of(other) and other._has_number_of(self):
+            return True
         if not (self.means and self._leans_to(other)):
             return False
         mine, theirs = words_of(self.label), words_of(other.label)
@@ -69,6 +71,13 @@ class Labelled:
         # Otherwise a number proves nothing: "axis 1" is the second to those who count from 0.
         known = _letters(words_of(other.means))
         return bool(_among(mine, known)) and _among(mine, known | theirs) == mine
+
+    def _has_number_of(self, other: "Labelled") -> bool:
+        """Whether its label gives its own name, but the other's number in place of its own."""
+        own, rival = self._telling_words(other)
+        said = words_of(self.label)
+        numbers = said - _letters(said)
+        return bool(_among(_letters(said), own) and numbers & rival) and not numbers & own
 
     def _leans_to(self, other: "Labelled") -> bool:
         """Whether its label has a word that only the other goes by, and none that only it does."""
