@@ -1,6 +1,6 @@
 """Slips that look the same in every assignment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -36,8 +36,13 @@ def wrong_value(
     call: str = "",
     printed: str = "",
     classes: Sequence[str] = (),
+    elsewhere: Iterable[tuple[Any, Any]] = (),
 ) -> Failure:
-    """The failure for a value that differs, with a hint if the difference is a common slip."""
+    """The failure for a value that differs, with a hint if the difference is a common slip.
+
+    One small case can look like a slip by chance, so the (actual, expected) pairs that failed
+    `elsewhere` must look like it too.
+    """
     mismatch = wrong_type(classes, options) if classes else None
     mismatch = mismatch or difference(actual, expected, options)
     assert mismatch
@@ -47,7 +52,9 @@ def wrong_value(
     if actual is None:
         slip = PRINTED if printed.strip() else NOT_RETURNED
     else:
-        slip = _numeric_slip(actual, choices_of(expected)[0], options)
+        slip = _numeric_slip(actual, expected, options)
+        if slip[1] and any(_numeric_slip(*pair, options)[1] != slip[1] for pair in elsewhere):
+            slip = "", ""
     message = f"{what} {verdict}: {mismatch}.\n{details}"
     return Failure(message, *slip, code=mismatch.code, about=[what, *mismatch.about])
 
@@ -64,7 +71,7 @@ def wrong_text(what: str, printed: str, expected: str, call: str, result: Any) -
 
 
 def _numeric_slip(actual: Any, expected: Any, options: Options) -> Slip:
-    have, need = as_numbers(actual), as_numbers(expected)
+    have, need = as_numbers(actual), as_numbers(choices_of(expected)[0])
     options = replace(options, view=None, any_order=False)
 
     def fits(candidate: np.ndarray) -> bool:

@@ -58,7 +58,7 @@ class FunctionTrial:
         trials = zip(self.cases, outcomes, expected, strict=True)
         failing = [trial for trial in trials if not self._agrees(*trial[1:])]
         if failing and not (after and self._follows(after, outcomes, expected)):
-            failure = self._describe(*min(failing, key=lambda trial: trial[0].size))
+            failure = self._describe(failing)
             known = (mistake for mistake in mistakes if self._made(mistake, outcomes))
             raise mistake.explain(failure) if (mistake := next(known, None)) else failure
 
@@ -127,7 +127,8 @@ class FunctionTrial:
             return show_call(self.name, case.args, case.kwargs)
         return show_steps(self.name, self.through, case.args, case.kwargs)
 
-    def _describe(self, case: Case, outcome: Outcome, expected: Reply) -> Failure:
+    def _describe(self, failing: list[tuple[Case, Outcome, Reply]]) -> Failure:
+        (case, outcome, expected), *larger = sorted(failing, key=lambda trial: trial[0].size)
         if isinstance(outcome, Raised):
             return outcome
         what, call = f"`{self.name}`", self._call(case)
@@ -135,12 +136,16 @@ class FunctionTrial:
             return slips.wrong_text(what, outcome.printed, expected.printed, call, outcome.value)
         have, need = self._seen(outcome), self._seen(expected)
         require_data(need)
+        elsewhere = (
+            (self._seen(theirs), self._seen(ours))
+            for _, theirs, ours in larger
+            if not isinstance(theirs, Raised)
+        )
         if self.aspect == "arguments":
-            return slips.wrong_value(
-                f"What {what} leaves in its arguments", have, need, self.options
-            )
+            what = f"What {what} leaves in its arguments"
+            return slips.wrong_value(what, have, need, self.options, elsewhere=elsewhere)
         return slips.wrong_value(
-            what, have, need, self.options, call, outcome.printed, outcome.classes
+            what, have, need, self.options, call, outcome.printed, outcome.classes, elsewhere
         )
 
     def _require_unmodified(self, outcomes: list[Any]) -> None:

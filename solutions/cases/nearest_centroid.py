@@ -74,14 +74,14 @@ def picture(pixels: np.ndarray, means: str = "") -> judge.Image:
 def check_one_image(mistakes: judge.Mistakes) -> None:
     """A title need not give the digit, but must not give another. 8 may be the image's size."""
     X, y = digits()
-    words = "this is a an handwritten digit class label number image row index 12 13 8 x"
+    words = "this is shows a an handwritten digit class label number image row at index 12 13 8 x"
     others = [picture(X[digit], f"{words} {digit}") for digit in (0, 1, 3, 4, 5, 6, 7, 9)]
     judge.figure(picture(X[12], f"{words} {y[12]}"), others=others, mistakes=mistakes)
 
 
 @cache
 def _portraits() -> list[judge.Image]:
-    words = "digit class label number centroid mean average"
+    words = "digit class label number centroid mean average image all"
     means = reference.class_means(*digits())
     return [picture(mean, f"{words} {digit}") for digit, mean in enumerate(means)]
 

@@ -63,6 +63,14 @@ WAVES = [
         hint="Check the values of t: they are in radians, reach 2π, and lie close together.",
     ),
     Mistake(
+        "horizontal axis named after the curves",
+        cell="waves",
+        edit={'xlabel("t")': 'xlabel("sin(t) and cos(t)")'},
+        code="figure.untrue",
+        about="xlabel",
+        hint="The horizontal axis shows t. The legend is the place to name the curves.",
+    ),
+    Mistake(
         "radians called degrees",
         cell="waves",
         edit={'xlabel("t")': 'xlabel("t (degrees)")'},

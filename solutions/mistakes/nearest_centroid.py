@@ -28,6 +28,14 @@ ONE_IMAGE = [
 
 PICTURE = [
     Mistake(
+        "title says that it shows another digit",
+        cell="one_image",
+        edit={"plt.show()": 'plt.title("Image 12 shows a 3")'},
+        code="figure.untrue",
+        about="title",
+        hint="Check the digit in your title against the image's label in `y`.",
+    ),
+    Mistake(
         "drawn from the bottom up",
         cell="one_image",
         edit={"plt.imshow": "plt.pcolormesh"},
@@ -118,6 +126,14 @@ PORTRAIT = [
         "captions from 1 to 10",
         cell="portrait",
         edit={"set_title(digit)": "set_xlabel(digit + 1)", '.axis("off")': ".set_xticks([])"},
+        code="figure.untrue",
+        about="title",
+        hint="A panel's title should be the digit whose centroid it shows.",
+    ),
+    Mistake(
+        "titles in the plural, from 1 to 10",
+        cell="portrait",
+        edit={"set_title(digit)": 'set_title(f"mean of the {digit + 1}s")'},
         code="figure.untrue",
         about="title",
         hint="A panel's title should be the digit whose centroid it shows.",

@@ -168,6 +168,18 @@ STOCHASTIC = [
         hint="The first step is t = 0.",
     ),
     Mistake(
+        "step number looked up by the row",
+        cell="stochastic_descent",
+        edit={"learning_schedule(t)": "learning_schedule(list(rows).index(row))"},
+        hint="A row can be drawn again, and `index` finds only its first draw. Count the steps.",
+    ),
+    Mistake(
+        "step number never advanced",
+        cell="stochastic_descent",
+        edit={"learning_schedule(t)": "learning_schedule(0)"},
+        hint="Your rate stays at that of the first step. t should grow by 1 with each step.",
+    ),
+    Mistake(
         "one example divided by m",
         cell="stochastic_descent",
         edit={"y[[row]])": "y[[row]]) / len(y)"},

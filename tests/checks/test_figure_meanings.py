@@ -305,6 +305,7 @@ def test_angles_may_be_in_another_unit_if_the_axis_says_so(turn, label, ticks, m
         (1, 1, "count / total", None, ""),
         (1, 1, "Number of people (normalised)", None, ""),
         (1, 1, "count", PercentFormatter(1), ""),
+        (1, 1, "People (millions)", PercentFormatter(1), "shares of a whole"),
         (1, 1, "Count", None, "shares of a whole"),
         (1, 1, "Number of people (millions)", None, "shares of a whole"),
         (1, 1, "Unemployed (millions of people)", None, "shares of a whole"),
@@ -512,3 +513,19 @@ def test_a_function_starts_a_figure_or_keeps_its_callers(draw, new_figure):
     with verdict("current axes" if new_figure else "new figure"):
         canvas.require_canvas("draw", kept, not new_figure)
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize(
+    ("label", "message"),
+    [
+        ("angle(t)", ""),
+        ("t in sin(t)", ""),
+        ("argument of sin(t)", ""),
+        ("sin(t)", "other axis"),
+        (r"$\sin(t)$ and $\cos(t)$", "other axis"),
+    ],
+)
+def test_a_function_of_a_quantity_is_no_name_for_it(label, message):
+    plt.subplot(xlabel=label).plot(DIGITS, LAW)
+    with verdict(message):
+        judge(Line(DIGITS, LAW), xmeans="t angle", ymeans="sin cos")

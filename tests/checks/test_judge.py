@@ -42,6 +42,8 @@ HIDDEN = {
 # What each student writes, the scores that they do not get in full, and what they are told.
 STUDENTS = {
     "median": ({"centre": "def centre(x):\n    return x - np.median(x)"}, {"centre": 0}, "Not the median."),
+    "doubles": ({"centre": "def centre(x):\n    return 2 * (x - x.mean())"}, {"centre": 0}, "2 times the right one"),
+    "doubles_once": ({"centre": "def centre(x):\n    return 2 * (x - x.mean()) + len(x) - 3"}, {"centre": 0}, "centre([1., 5., 2.])"),
     "trivial": ({"centre": "def centre(x):\n    return 0 * x"}, {"centre": 0}, "centre([1., 5., 2.])"),
     "in_place": ({"centre": "def centre(x):\n    x -= x.mean()\n    return x", "spread": "spread = lambda x: abs(x - x.mean()).max()"}, {"centre": 0}, "modified its input"),
     "prints": ({"spread": "def spread(x):\n    print(abs(centre(x)).max())"}, {"spread": 0}, "does not return it"),
@@ -82,6 +84,10 @@ def test_scores_and_messages(graded, student):
 
 def test_a_fault_that_two_checks_of_a_figure_find_is_told_once(graded):
     assert graded.shown("other_data").count("wrong values") == 1
+
+
+def test_a_slip_that_fits_only_the_smallest_case_is_not_hinted(graded):
+    assert "times the right one" not in graded.shown("doubles_once")
 
 
 def test_a_script_keeps_its_figures(graded):

@@ -98,7 +98,7 @@ class Demands:
 
 
 def _untruth(name: str, axis: Labelled, other: Labelled, scale: str) -> str:
-    if axis.is_called(other):
+    if axis.without_argument().is_called(other):
         fault = "which is what the other axis shows"
     elif axis.is_foreign():
         fault = "which is not what it shows"

@@ -17,11 +17,11 @@ _PER_CENT = re.compile(
 )
 _HUNDREDFOLD = re.compile(r"\b100\b")  # As in "per 100 people".
 # The whole label, since "count / total" and "number of people per head" are shares.
-_COUNTS = re.compile(
-    r"counts?|number of \w+|(?:[\w ]+(?:, | ?[(\[]| (?=in )))?(?:in )?(?:thousands|millions)"
-    r"(?: of \w+)?[)\]]?",
+_LARGE_COUNTS = re.compile(
+    r"(?:[\w ]+(?:, | ?[(\[]| (?=in )))?(?:in )?(?:thousands|millions)(?: of \w+)?[)\]]?",
     re.IGNORECASE,
 )
+_COUNTS = re.compile(rf"counts?|number of \w+|{_LARGE_COUNTS.pattern}", re.IGNORECASE)
 # A count, a number or a total beside the word, as in "share of the 140 mice", may make it true.
 _SHARES = re.compile(
     r"(?!.*(?:\d|count|number|total|[*×]|times))"
@@ -73,8 +73,12 @@ def colour_bar_problem(panel: Panel, unit: Unit | None) -> str:
 
 
 def mistakes_shares_for_counts(panel: Panel, unit: Unit | None) -> bool:
-    said = _COUNTS.fullmatch(panel.value_label.strip()) and not _mentions_per_cent(panel)
-    return unit in ("share", "percent") and bool(said)
+    """Ticks in per cent say what kind of "count" it is, but contradict "millions"."""
+    label = panel.value_label.strip()
+    if unit not in ("share", "percent") or _PER_CENT.search(label):
+        return False
+    counts = _LARGE_COUNTS if _mentions_per_cent(panel) else _COUNTS
+    return bool(counts.fullmatch(label))
 
 
 def _mentions_per_cent(panel: Panel) -> bool:

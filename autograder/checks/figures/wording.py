@@ -10,11 +10,12 @@ from autograder.checks.figures.glossary import contradicts
 from autograder.text import without_tex
 
 _WORD = re.compile(r"\d*\.?\d+(?:e-\d+)?|[^\W\d_]+|%")
-_PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for)\b")
+_PADDING = re.compile(r"\\(?:math|text|operator)[a-z]*|\b(?:the|of|in|for|and)\b|(?<=\d)['’]?s\b")
 _PER_CENT = re.compile(r"\bper ?cent(?:age)?s?\b")
 _STEP_SIZE = re.compile(r"\bstep[ _-]?(?:size|length|width)", re.IGNORECASE)
 _SYMBOL = re.compile(r"(?<=[^\W\d_]{3}),? +[(\[$]*([^\W\d_])[)\]$]*$")  # As in "speed, $v$".
 _ASIDE = re.compile(r"[(,\n].*\d.*", re.DOTALL)  # As in "digit 1 (182 images)".
+_ARGUMENT = re.compile(r"(?<=\w)\(([^\W\d_])\)")  # As in "sin(t)".
 _STEM = 4  # Words that begin with this many letters in common are forms of one word.
 
 Wanted = str | tuple[str, ...]
@@ -26,6 +27,12 @@ class Labelled:
 
     means: str
     label: str
+
+    def without_argument(self) -> "Labelled":
+        """Itself, less its own symbol as an argument: "sin(t)" is no name for t."""
+        own = words_of(self.means)
+        label = _ARGUMENT.sub(lambda it: " " if words_of(it[1]) <= own else it[0], self.label)
+        return Labelled(self.means, label)
 
     def is_foreign(self) -> bool:
         """Whether its label is in plain words, and those are for another quantity, unit or rank."""
