@@ -11,7 +11,7 @@ Files = dict[str, bytes]  # Contents by relative POSIX path.
 Wordings = dict[str, list[str]]  # By the digest of each text ever released, the cells that had it.
 
 FINGERPRINT = "autograder_figure"  # In the metadata of a figure that a student's kernel showed.
-SAME_FIGURE = "A figure with the same data and labels as the submitted one."
+SAME_FIGURE = "The saved figure "  # With its fingerprint, the sandbox shows this in its place.
 
 
 @dataclass(frozen=True)

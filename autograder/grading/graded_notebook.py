@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from autograder import inert
+from autograder.grading import saved_figures
 from autograder.intake.work import Cell, Work
 from autograder.model import Json, Mark, NotebookResult
 from autograder.notebooks import Master, grading_of
 
 _TIMING = re.compile(r"\d ?(?:[nµμum]?s|seconds?)\b|Wall time|faster")
 _GUESSED = "*These comments from the script were put under this question by a guess.*"
+_BOTH = "Above is what the code gave in grading. Below is what was saved in the notebook:"
 _MAX_SUBMITTED_TEXT = 4000
 
 
@@ -45,12 +47,12 @@ def _cell(master: Master, cell: Cell, marks: dict[str, Mark], has_markers: bool)
         text = f"{_GUESSED}\n\n{text}" if cell.guessed else text
         make_safe = inert.markdown if cell.kind == "markdown" else inert.defused
         return saved | {"source": (make_safe if cell.own else inert.relinked)(text, attachments)}
-    outputs = cell.outputs
+    outputs = list(saved_figures.put_back(cell))
     if slot and slot.role == "test":
         if master.judged:
             saved["source"], outputs = slot.visible, list(_verdict(marks[slot.grade_id]))
     elif has_markers or not cell.runs or cell.saved_figures:
-        outputs = outputs + _as_submitted(cell)
+        outputs = outputs + _as_submitted(cell, outputs)
     return saved | {"outputs": outputs, "execution_count": None}
 
 
@@ -65,17 +67,18 @@ def _verdict(mark: Mark) -> Iterator[Json]:
         yield inert.display({"image/png": picture, "text/plain": "What was expected"})
 
 
-def _as_submitted(cell: Cell) -> list[Json]:
+def _as_submitted(cell: Cell, shown: list[Json]) -> list[Json]:
     """The figures and timings that the student saw, which their written answers discuss."""
-    kept = []
+    kept, known = [], [output.get("data") for output in shown]
     for output in inert.outputs(cell.submitted_outputs):
+        data = output.get("data")
         if "text" in output and (
             not cell.runs or _TIMING.search(output["text"][:_MAX_SUBMITTED_TEXT])
         ):
             kept.append(
                 inert.display({"text/plain": output["text"][:_MAX_SUBMITTED_TEXT]}, submitted=True)
             )
-        elif "data" in output and (not cell.runs or "image/png" in output["data"]):
-            kept.append(inert.display(output["data"], submitted=True))
-    label = "Above, as regenerated. Below, as submitted:" if cell.outputs else "As submitted:"
+        elif data and data not in known and (not cell.runs or inert.is_picture(data)):
+            kept.append(inert.display(data, submitted=True))
+    label = _BOTH if shown else "As saved in the notebook:"
     return [inert.caption(label, submitted=True), *kept] if kept else []

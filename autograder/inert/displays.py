@@ -10,6 +10,7 @@ from autograder.model import Json
 from autograder.notebooks import text_of
 
 _MAX_OUTPUTS = 120
+_SVG = '<img alt="figure" src="data:image/svg+xml;base64,'
 
 
 def outputs(untrusted: Any) -> list[Json]:
@@ -44,10 +45,15 @@ def _data(data: Json) -> Json:
         safe["text/html"] = policy.ACTIVE_MACRO.sub(rf"\g<0>{policy.GAP}", cleaned)
     elif "image/svg+xml" in data:  # A picture in an img tag runs no script.
         picture = base64.b64encode(text_of(data["image/svg+xml"]).encode()).decode()
-        safe["text/html"] = f'<img alt="figure" src="data:image/svg+xml;base64,{picture}">'
+        safe["text/html"] = f'{_SVG}{picture}">'
     elif text := text_of(data.get("text/markdown") or data.get("text/latex")):
         safe["text/markdown"] = defused(text)
     return safe
+
+
+def is_picture(data: Json) -> bool:
+    """Of one of `outputs`, in whichever format it was drawn."""
+    return any(mime in data for mime in policy.PICTURES) or _SVG in data.get("text/html", "")
 
 
 def caption(text: str, **metadata: Any) -> Json:

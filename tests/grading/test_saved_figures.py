@@ -2,12 +2,13 @@
 
 import json
 from copy import deepcopy
+from itertools import pairwise
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.model import SAME_FIGURE
+from autograder.grading.saved_figures import CAPTION
 from tests.support.courses import answer, cell, graded_test
 from tests.support.office import Office
 
@@ -30,8 +31,16 @@ EDITS = {
     "other_data": {"9]": "8]"},
     "other_label": {"side": "length"},
     "other_view": {";": "\nplt.xlim(0, 4);"},
+    "no_axes": {";": "\nplt.axis('off');"},
+    "other_ground": {";": "\nplt.gca().set_facecolor('gold');"},
     "an_arrow": {";": "\nplt.arrow(1.5, 0.2, 0.1, 0.1);"},
     "unreadable": {";": "\nplt.gca().add_patch(plt.Circle((2, 0.5), 0.1));"},
+}
+SAVED_AS = {
+    "no_picture": {"text/plain": "<Figure>"},
+    "damaged": {"image/png": "<<<<<<< HEAD"},
+    "svg": {"image/svg+xml": "<svg></svg>"},
+    "jpeg": {"image/jpeg": "AAAA"},
 }
 
 
@@ -51,23 +60,35 @@ def office(tmp_path_factory, graders):
             of(edited, "plot").source = PLOT.replace(old, new)
         office.hand_in(student, edited)
     office.hand_in("cleared", typed)
-    of(saved, "plot").outputs[0].data.pop("image/png")
-    office.hand_in("no_picture", saved)
+    one_more = deepcopy(saved)
+    of(one_more, "plot").source = f"plt.plot([5, 6])\nplt.figure()\n{PLOT}\nprint('end')"
+    office.hand_in("one_more", one_more)
+    for student, data in SAVED_AS.items():
+        of(saved, "plot").outputs[0].data = data
+        office.hand_in(student, saved)
     office.autograder("grade")
     return office
 
 
+def outputs_of(office, student, grade_id="plot"):
+    return of(office.autograded(student), grade_id)["outputs"]
+
+
 def pictures(office, student, grade_id):
-    """How many were drawn in grading, and how many are shown as submitted."""
-    outputs = of(office.autograded(student), grade_id)["outputs"]
-    shown = [bool(o["metadata"]) for o in outputs if "image/png" in o.get("data", {})]
+    """How many were drawn in grading, and how many are shown as saved."""
+    outputs = outputs_of(office, student, grade_id)
+    shown = [
+        bool(output["metadata"]) or CAPTION in str(before)
+        for before, output in pairwise([None, *outputs])
+        if "image/" in str(output.get("data"))
+    ]
     return shown.count(False), shown.count(True)
 
 
 @pytest.mark.parametrize("student", ["as_saved", "last_digit"])
 def test_the_same_figure_is_shown_as_submitted_and_is_still_tested(office, student):
     assert pictures(office, student, "plot") == (0, 1)
-    assert SAME_FIGURE in json.dumps(office.autograded(student))
+    assert len(outputs_of(office, student)) == 2
     assert office.totals()[student] == 1
 
 
@@ -76,9 +97,20 @@ def test_a_figure_that_differs_from_the_saved_one_is_drawn(office, student):
     assert pictures(office, student, "plot") == (1, 1)
 
 
-@pytest.mark.parametrize("student", ["cleared", "no_picture"])
+@pytest.mark.parametrize("student", ["cleared", "no_picture", "damaged"])
 def test_a_figure_that_was_not_saved_is_drawn(office, student):
     assert pictures(office, student, "plot") == (1, 0)
+
+
+@pytest.mark.parametrize("student", ["svg", "jpeg"])
+def test_a_marker_sees_a_figure_that_was_saved_in_another_format(office, student):
+    assert pictures(office, student, "plot") == (1, 1)
+
+
+def test_a_saved_figure_stands_in_its_place_among_those_that_are_drawn(office):
+    printed, drawn, caption, saved = outputs_of(office, "one_more")
+    assert (printed["text"], caption["data"]["text/plain"]) == ("end\n", CAPTION)
+    assert drawn["data"] != saved["data"] == outputs_of(office, "as_saved")[1]["data"]
 
 
 def test_a_saved_right_figure_earns_nothing_for_wrong_code(office):

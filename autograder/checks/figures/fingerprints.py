@@ -43,7 +43,8 @@ def _frame(ax: Any) -> list[object]:
     """Its limits, unless drawing moves them. The rest tells of arrows and colour bars."""
     may_move = ax.get_adjustable() == "datalim" and ax.get_aspect() != "auto"
     view = None if may_move else np.array([ax.get_xlim(), ax.get_ylim()])
-    return [view, str(ax.get_aspect()), len(ax.get_children()), ax.get_xlabel(), ax.get_ylabel()]
+    labels = [ax.axison, ax.get_xlabel(), ax.get_ylabel()]
+    return [view, str(ax.get_aspect()), len(ax.get_children()), ax.get_facecolor(), labels]
 
 
 def _rounded(numbers: Any) -> str:

@@ -16,16 +16,18 @@ class Formatter(DisplayFormatter):
     saved_figures: Sequence[str] = ()  # The running cell's.
 
     def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
-        if self.saved_figures and "image/png" in self.active_types and self._is_saved(obj):
-            return {"text/plain": SAME_FIGURE}, {}
+        may_be_saved = self.saved_figures and "image/png" in self.active_types
+        if may_be_saved and (found := _fingerprint(obj)) in self.saved_figures:
+            return {"text/plain": SAME_FIGURE + found}, {}
         return super().format(obj, include, exclude)
 
-    def _is_saved(self, shown: object) -> bool:
-        from matplotlib.figure import Figure
 
-        from autograder.checks.figures.fingerprints import fingerprint
+def _fingerprint(shown: object) -> str:
+    from matplotlib.figure import Figure
 
-        return isinstance(shown, Figure) and fingerprint(shown) in self.saved_figures
+    from autograder.checks.figures.fingerprints import fingerprint
+
+    return fingerprint(shown) if isinstance(shown, Figure) else ""
 
 
 def install() -> None:
