@@ -1,12 +1,14 @@
 """A regrade after hidden tests were mended, which need not run to the notebook's end.
 
-A later pass is kept. A later failure is tried again, since the old test may have caused it.
+A later pass is kept. A later failure is tried again, since the old test may have caused it. So is a
+test that the model answer fails, since the new one may.
 """
 
 import ast
 from dataclasses import dataclass, field
 
 from autograder import syntax
+from autograder.baseline import Baseline
 from autograder.files import digest
 from autograder.intake.work import Statement, Work
 from autograder.model import Earlier, Json, Mark
@@ -35,7 +37,7 @@ class Rest:
     marks: dict[Slot, Mark] = field(default_factory=dict)
 
 
-def kept_rest(master: Master, work: Work, earlier: Earlier | None) -> Rest:
+def kept_rest(master: Master, work: Work, earlier: Earlier | None, baseline: Baseline) -> Rest:
     if not (earlier and work.script is None and _is_the_same(work, earlier.notebook)):
         return Rest()
     marks = {mark.grade_id: mark for mark in earlier.result.marks}
@@ -46,7 +48,8 @@ def kept_rest(master: Master, work: Work, earlier: Earlier | None) -> Rest:
             mark = marks[slot.grade_id]
             is_clean_pass = mark.status == "passed" and not mark.findings
             is_untried = mark.status == "blank" and master.question_of[slot] not in answered
-            if slot.grade_id in earlier.mended or not (is_clean_pass or is_untried):
+            is_broken = baseline.normal(master.name, slot.grade_id).fault
+            if slot.grade_id in earlier.mended or is_broken or not (is_clean_pass or is_untried):
                 break
             rest.marks[slot] = mark
         rest.statements += 1

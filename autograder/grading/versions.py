@@ -56,7 +56,7 @@ def grade_version(
     if not assignment.execute:
         return Version(found, work, _not_run(master, work, found.reasons), files)
     saved_figures.offer(master, work)
-    rest = kept_rest(master, work, None if gather else earlier)
+    rest = kept_rest(master, work, None if gather else earlier, assignment.baseline)
     statements = work.statements[: -rest.statements or None]
     haste = Haste.before_a_second_chance(assignment, master) if may_hurry else Haste()
     sitting = bench.run(assignment, master, statements, files, gather, haste)

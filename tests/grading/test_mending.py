@@ -53,3 +53,12 @@ def test_a_mend_that_reaches_a_later_test_is_run_to_there(teach, old, new, later
     office.revise(cells(new, later[1]))
     office.autograder("grade")
     assert office.exported() == {"five": 1}
+
+
+def test_a_mend_that_breaks_a_later_test_for_the_model_keeps_nobodys_pass(teach):
+    office = teach(cells("assert least([7, 5]) == 5"), right=RIGHT)
+    office.revise(cells("DATA.sort()\nassert least(DATA) == 1"))
+    office.autograder("grade")
+    regraded = office.exported()
+    office.autograder("grade", "--force")
+    assert regraded == office.exported() != {"right": 3}
