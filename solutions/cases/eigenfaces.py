@@ -39,7 +39,7 @@ class Study(NamedTuple):
 def study(path: Path) -> Study:
     Xall = load_faces(path)
     small, smaller = thumbnails(Xall, 2), thumbnails(Xall, 3)
-    picks = [(small, 31415990, 90), (smaller, 2718200, 0), (smaller, 3, 3)]
+    picks = [(small, 31415990, 90), (smaller, 271828100, 0), (smaller, 3, 3)]
     # The mean is that of other faces, so it cannot be had from X.
     strangers = [(mean_face(X[:, :150]), X[:, :270:-1], number, at) for X, number, at in picks]
     return Study(strangers, leading_eigenfaces(small[:, :100], 12)[1])
@@ -129,7 +129,8 @@ def factorisations() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     _, P, D = diagonalise(right)
     skew = np.array([[1, 2], [0, -1]])  # Whole numbers, and a C that is not symmetric.
     odd = [(skew.T, skew, np.diag([-3, 2])), (np.eye(1), -2 * np.eye(1), np.eye(1))]
-    return [(right, P, D), (right, (1 + 1e-6) * P, D), *wrong, *odd]
+    nearly = [(right, (1 + slip) * P, D) for slip in (1e-6, 1e-9 / 3)]  # Rounding would hide these.
+    return [(right, P, D), *nearly, *wrong, *odd]
 
 
 def bases() -> list[np.ndarray]:
@@ -190,7 +191,7 @@ def typed_strangers(X: np.ndarray, column: int) -> list[judge.Image]:
 @cache
 def error_lines() -> tuple[judge.Line, judge.Line]:
     """The error to plot, and the one that it is often miscalled."""
-    faces, both = plotted_album(), "reconstruction approximation error loss"
+    faces, both = plotted_album(), "reconstruction approximation error loss per pixel face image"
     errors = np.array([reference.approximation_error(*faces, k) for k in PLOTTED_KS])
     squares = errors**2 / faces.X.size
     return (

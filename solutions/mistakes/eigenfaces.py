@@ -38,6 +38,14 @@ STRANGER = [
         hint=PICKED,
     ),
     Mistake(
+        "takes the id to have eight digits",
+        cell="stranger",
+        edit={"student_id % 100": "int(str(student_id).zfill(8)[6:])"},
+        code="figure.data",
+        about="Image",
+        hint=PICKED,
+    ),
+    Mistake(
         "draws from the notebook's faces",
         cell="stranger",
         edit={"X[:, column]": "Xall[:, column]"},
@@ -195,6 +203,12 @@ ORTHOGONALITY = [
         cell="orthogonality",
         edit={"np.eye(len(P))": "1"},
         hint="The identity matrix has ones on its diagonal only.",
+    ),
+    Mistake(
+        "rounds the product",
+        cell="orthogonality",
+        edit={"P.T @ P": "(P.T @ P).round(8)"},
+        hint="Rounding on the way hides the small errors that this function is meant to measure.",
     ),
 ]
 
@@ -365,7 +379,7 @@ PLOT_ERRORS = [
     Mistake(
         "the norm is called a mean square",
         cell="plot_errors",
-        edit={"Frobenius error": "Mean squared error"},
+        edit={"Frobenius error": "Mean squared error per pixel"},
         code="figure.untrue",
         about="ylabel",
         hint="This error is the root of a sum of squares: neither a square nor a mean.",

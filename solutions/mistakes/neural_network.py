@@ -339,6 +339,14 @@ PLOT_FIT = [
         about="legend",
         hint=IN_ORDER,
     ),
+    Mistake(
+        "F and f swapped in the legend",
+        cell="plot_fit",
+        edit={"plt.legend()": 'plt.legend(["$F$: our neurons", "$f$: what they imitate"])'},
+        code="figure.untrue",
+        about="legend",
+        hint=IN_ORDER,
+    ),
 ]
 
 _SAME_CURVE = "The line still follows the same curve over all of the interval asked for."

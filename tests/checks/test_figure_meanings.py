@@ -88,6 +88,24 @@ def test_a_legend_is_false_only_if_it_names_something_else(sick, well, message):
         judge(*TUMOURS)
 
 
+@pytest.mark.parametrize(
+    ("truth", "fit", "message"),
+    [
+        ("f(x)", "F(x)", ""),
+        ("f", "f (estimated)", ""),
+        ("F(x), true", "f(x), fit", ""),
+        ("F", "f", '"F" for the point,'),
+        ("$F$: four neurons", "$f$: what the fit aims at", "other data"),
+    ],
+)
+def test_letters_that_differ_only_in_case_may_not_change_places(truth, fit, message):
+    plt.scatter([0], [1], label=truth)
+    plt.scatter([2], [3], label=fit)
+    plt.legend()
+    with verdict(message):
+        judge(Points([0], [1], means="f true"), Points([2], [3], means="F fit"))
+
+
 @pytest.mark.parametrize(("colours", "message"), [("rb", ""), ("br", "other data")])
 def test_a_legend_made_by_hand_is_read_by_colour(colours, message):
     plt.scatter(X, Y, c=SICK, cmap="coolwarm")

@@ -209,6 +209,8 @@ class Points(_Located):
     classes: Any = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
+        if len(self.xy) == 1:
+            return self.called("point")
         return self.called("points").replace("the", f"the {len(self.xy)}", 1)
 
     def sketch(self) -> tuple[str, np.ndarray]:

@@ -16,6 +16,7 @@ _STEP_SIZE = re.compile(r"\bstep[ _-]?(?:size|length|width)", re.IGNORECASE)
 _SYMBOL = re.compile(r"(?<=[^\W\d_]{3}),? +[(\[$]*([^\W\d_])[)\]$]*$")  # As in "speed, $v$".
 _ASIDE = re.compile(r"[(,\n].*\d.*", re.DOTALL)  # As in "digit 1 (182 images)".
 _ARGUMENT = re.compile(r"(?<=\w)\(([^\W\d_])\)")  # As in "sin(t)".
+_INITIAL = re.compile(r"\$?([^\W\d_])\$?(?:$|[:,(]| [(=])")  # As in "$F$: the fit" and "f(x)".
 _STEM = 4  # Words that begin with this many letters in common are forms of one word.
 
 Wanted = str | tuple[str, ...]
@@ -66,6 +67,8 @@ class Labelled:
         """
         if self._has_number_of(other) and other._has_number_of(self):
             return True
+        if self._has_symbol_of(other) and other._has_symbol_of(self):
+            return not _among(words_of(self.label), self._telling_words(other)[0])
         if not (self.means and self._leans_to(other)):
             return False
         mine, theirs = words_of(self.label), words_of(other.label)
@@ -85,6 +88,12 @@ class Labelled:
         said = words_of(self.label)
         numbers = said - _letters(said)
         return bool(_among(_letters(said), own) and numbers & rival) and not numbers & own
+
+    def _has_symbol_of(self, other: "Labelled") -> bool:
+        """Whether its label opens with the other's letter, which is its own in the other case."""
+        initial = _INITIAL.match(self.label)
+        own, rival = set(self.means.split()), set(other.means.split())
+        return bool(initial and initial[1] in rival - own and initial[1].swapcase() in own)
 
     def _leans_to(self, other: "Labelled") -> bool:
         """Whether its label has a word that only the other goes by, and none that only it does."""
