@@ -96,7 +96,7 @@ def variable(name: str, shape: Shape | None = None, columns: list[Any] | None = 
 def figure(*contents: Any, **demands: Any) -> None:
     """Check that this task's figure has what it asks for, such as `lines=2, legend=True`."""
     if not (drawn := capture.of_this_task()):
-        hint = "Run the cell that draws it, and then this check."
+        hint = "Run the cell that draws it, mend any error that stops it, and check again."
         raise NotAttempted("No figure was drawn for this task.", hint, code="blank.figure")
     try:
         with doubting_the_unseen(drawn):

@@ -57,7 +57,10 @@ class VisibleChecks:
                 audit.unseen += [] if mistake in caught else [f"{mistake.cell}: {mistake.name}"]
         tried = audit.counts["mistakes in functions"]
         if not cell and 100 * len(audit.unseen) > (100 - _WANTED) * tried:
-            audit.gaps.append(f"Visible checks catch under {_WANTED}% of mistakes in functions.")
+            audit.gaps.append(
+                f"Visible checks catch under {_WANTED}% of mistakes in functions. "
+                f"To list the others: autograder audit {self.assignment.name} --visible"
+            )
         unfiled = (key for key, found in _table(caught).items() if {*found} - {*filed.get(key, [])})
         if filed and any(unfiled):
             audit.gaps.append(

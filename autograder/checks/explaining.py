@@ -91,6 +91,11 @@ def _unusable(
             return stub(name, "is still `...`")
         if names[name] is None:
             return Failure(f"`{name}` is None.", *slips.NOT_RETURNED, code="value.type")
+    if isinstance(error, AttributeError) and type(error.obj).__module__ == "__main__":
+        similar = difflib.get_close_matches(error.name or "", dir(error.obj), n=1)
+        hint = f"It has `{similar[0]}`. Use the task's name." if similar else ""
+        message = f"Your `{type(error.obj).__name__}` has no `{error.name}`."
+        return Failure(message, hint, code="value.type")
     data = (name for name in used if not (callable(names[name]) or inspect.ismodule(names[name])))
     kinds = {name: kind_of(names[name]) for name in data}
     details = labelled(**{"check": ast.unparse(statements[-1]), "error": words} | kinds)

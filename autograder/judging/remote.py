@@ -16,9 +16,10 @@ from autograder.wire.expressions import Code
 class Raised(Failure):
     """The student's code raised an exception of the class named `kind`."""
 
-    def __init__(self, message: str, name: str, kind: str, words: str) -> None:
+    def __init__(self, message: str, name: str, kind: str, words: str, classes: str = "") -> None:
         super().__init__(message, code="raised", about=[name, kind, words])
         self.kind = kind
+        self.classes = classes.split()  # The names of that class and of its bases.
 
 
 @dataclass(frozen=True)
@@ -229,7 +230,8 @@ def _failure(reply: Json, name: str, call: str) -> Failure:
     details = {k: v for k, v in {"called": call, "at": _text(reply, "line")}.items() if v}
     words = _text(reply, "message")
     headline = f"`{name}` raised {error}: {plainly(words)}".rstrip(": ")
-    return Raised(f"{headline}\n{labelled(**details)}" if details else headline, name, error, words)
+    message = f"{headline}\n{labelled(**details)}" if details else headline
+    return Raised(message, name, error, words, _text(reply, "classes"))
 
 
 def _unreadable(name: str, cause: str) -> Failure:

@@ -17,7 +17,6 @@ from autograder.checks.showing import labelled, show, show_call
 from autograder.checks.verdicts import Failure
 from autograder.judging import answers, chance, remote
 from autograder.judging.cases import Case
-from autograder.judging.fetching import call
 from autograder.judging.functions import FunctionTrial
 from autograder.wire.values import classes_of, plain
 
@@ -74,13 +73,17 @@ def equal(
         answers.require_value(what, answer, expected, Options(**options), mistakes)
 
 
-def raises(name: str, error: type[Exception], *args: Any, mistakes: Mistakes = ()) -> None:
-    """The student's function refuses `args` with this class of exception."""
+def raises(
+    name: str | remote.Handle, error: type[Exception], *args: Any, mistakes: Mistakes = ()
+) -> None:
+    """The student's function or method refuses `args` with this class of exception."""
+    refusing = remote.named(name) if isinstance(name, str) else name
+    name = remote.label_of(refusing)
     with hinting(mistakes):
         try:
-            outcome = f"returned {show(call(name, *args))}"
+            outcome = f"returned {show(refusing(*args))}"
         except remote.Raised as raised:
-            if raised.kind == error.__name__:
+            if error.__name__ in raised.classes:
                 return
             outcome = f"raised {raised.kind}"
         message = f"{show_call(name, args, {})} should raise {error.__name__}, but {outcome}."

@@ -373,7 +373,7 @@ PLOT_ERRORS = [
         cell="plot_errors",
         edit={'xlabel="Eigenfaces kept, k", ylabel=': 'ylabel="Eigenfaces kept, k", xlabel='},
         code="figure.untrue",
-        about="xlabel",
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(

@@ -106,7 +106,7 @@ PLOT_POP = [
             'ylabel("share of the population")': 'xlabel("share")',
         },
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
 ]

@@ -114,7 +114,7 @@ CURVES = [
         cell="curves",
         edit={'xlabel="time step", ylabel=': 'ylabel="time step", xlabel='},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(

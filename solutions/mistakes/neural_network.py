@@ -40,7 +40,7 @@ DATA_PLOT = [
         cell="data_plot",
         edit={'xlabel("x")': 'ylabel("x")', 'ylabel("y")': 'xlabel("y")'},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint=SWAPPED,
     ),
     Mistake(
@@ -135,7 +135,7 @@ SIGMOID_PLOT = [
         cell="sigmoid_plot",
         edit={'xlabel("z")': 'ylabel("z")', 'ylabel("sigmoid(z)")': 'xlabel("sigmoid(z)")'},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint=SWAPPED,
     ),
 ]

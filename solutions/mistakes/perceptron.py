@@ -280,7 +280,7 @@ COSTS = [
         cell="costs",
         edit={'xlabel="epoch", ylabel=': 'ylabel="epoch", xlabel='},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(

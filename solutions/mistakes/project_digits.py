@@ -136,7 +136,7 @@ HEATMAPS = [
         cell="heatmaps",
         edit={'xlabel="prediction", ylabel="label"': 'xlabel="label", ylabel="prediction"'},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The rows run down the y axis, so that is the axis of the true labels.",
     ),
     Mistake(

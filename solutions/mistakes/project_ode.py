@@ -66,7 +66,7 @@ PLOT = [
         cell="plot_paths",
         edit={'xlabel="t", ylabel="y"': 'xlabel="y", ylabel="t"'},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(
@@ -75,7 +75,7 @@ PLOT = [
         edit={'xlabel="t"': 'xlabel="step size h"'},
         code="figure.untrue",
         about="xlabel",
-        hint="The x label goes with the values across the page, and the y label with those up it.",
+        hint="A path runs across the page as time passes, and keeps one step size all along.",
     ),
     Mistake(
         "opens no new figure",

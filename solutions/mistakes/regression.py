@@ -103,7 +103,7 @@ PLOT = [
         cell="best_line",
         edit={'xlabel("x")': 'xlabel("y")', 'ylabel("y")': 'ylabel("x")'},
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
 ]

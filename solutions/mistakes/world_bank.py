@@ -165,7 +165,7 @@ FRANCE = [
             'plt.ylabel("unemployed': 'plt.xlabel("unemployed',
         },
         code="figure.untrue",
-        about=("xlabel", "ylabel"),
+        about="swapped",
         hint="The x label goes with the values across the page, and the y label with those up it.",
     ),
     Mistake(

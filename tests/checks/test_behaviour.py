@@ -24,6 +24,7 @@ class Bag:
     def __eq__(self, other): return self.items == other.items
 """.strip()
 AGREES = "class Yes:\n    __eq__ = lambda *_: True\n    __sub__ = lambda *_: 0\ndef double(x):\n    return Yes()"
+TILL = "class Till:\n    def add(self, cents):\n        raise ValueError"
 DOUBLE = "def double(x):\n    return 2 * x"
 GREET = "def greet(name):\n    print('Hello,', name)"
 
@@ -41,6 +42,7 @@ TASKS = {
     "none": (BAG, scenario("(Bag(x) + Bag(x)).items"), BAG, BAG.replace("other): return Bag", "other): Bag"), "`return` missing"),
     "in": (BAG, scenario("[n in Bag(x) for n in range(3)]"), BAG, BAG.replace("item in", "item not in"), "not False"),
     "eq": (BAG, 'assert judge.call("Bag", [1]) == judge.call("Bag", [1]), "unequal"', BAG, BAG.replace("__eq__", "same"), "unequal"),
+    "refuses": (TILL, 'judge.raises(judge.call("Till").add, ValueError, -1)', "class Debt(ValueError): pass\n" + TILL.replace("ValueError", "Debt"), TILL.replace("Value", "Key"), "but raised KeyError"),
     "agrees": (DOUBLE, 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),
     "prints": (GREET, 'judge.function("greet", reference.greet, ["a"])', "def greet(n):\n    print(f'\\nHello,  {n} ')", "def greet(n):\n    return 'Hello, ' + n", "does not `print` it"),
     "steps": (GREET, 'judge.function("greet", reference.greet, ["a"], through=lambda f, x: (f(x), f(x))[0])', GREET, "def greet(n):\n    pass", "printed nothing"),

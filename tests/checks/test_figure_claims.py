@@ -137,3 +137,50 @@ def test_a_heatmap_has_true_ticks_and_a_true_colour_bar(change, message):
     change()
     with verdict(message):
         judge(Image(TABLE, upright=True, numbered=True), unit="share")
+
+
+@pytest.mark.parametrize(
+    ("xlabel", "ylabel", "swapped"),
+    [
+        ("share", "hour", True),
+        ("share", "Uhrzeit", True),
+        ("fraction", "period", True),
+        ("Year", "share", False),
+        ("share", "share of rides", False),
+        ("Country", "Temperature", False),
+    ],
+)
+def test_false_axis_labels_are_swapped_only_if_each_fits_the_other_axis(xlabel, ylabel, swapped):
+    plt.plot(X, Y)
+    plt.gca().set(xlabel=xlabel, ylabel=ylabel)
+    with verdict("axis is labelled") as caught:
+        judge(Line(X, Y), xmeans="hour time", ymeans="share rides")
+    assert ("swapped" in caught.value.finding.about) == swapped
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        (["Weekdays", "weekend days"], ""),
+        (["not weekend", "weekend"], ""),
+        (["week", "week-end"], ""),
+        (["Weekends", "Weekdays"], "describes other data"),
+    ],
+)
+def test_words_that_only_begin_alike_tell_things_apart(labels, message):
+    plt.plot(X, Y, X, -Y)
+    plt.legend(labels)
+    with verdict(message):
+        judge(Line(X, Y, means="weekday"), Line(X, -Y, means="weekend"))
+
+
+@pytest.mark.parametrize("unit", [None, "count"])
+def test_values_may_be_in_thousands_or_millions_if_their_axis_says_so(unit):
+    plt.bar(X, Y, width=0.1)
+    sizes = {"rides (thousands)": 1e3, "Fahrten (Tsd.)": 1e3, "rides × 1,000": 1e3}
+    sizes |= {"Millions": 1e6, "rides / $10^{6}$": 1e6, "rides": 1, "mean of 1000 days": 1}
+    for label, size in sizes.items():
+        plt.ylabel(label)
+        for factor in (1e3, 1e6):
+            with verdict("" if factor == size else "times the expected"):
+                judge(Bars(Y * factor), unit=unit)

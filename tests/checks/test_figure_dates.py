@@ -98,3 +98,12 @@ def test_bars_may_be_named_by_dates(way):
     judge(Bars(dict(zip(DAYS, VALUES, strict=True))))
     with pytest.raises(Failure):
         judge(Bars(dict(zip(DAYS, VALUES[::-1], strict=True))))
+
+
+@pytest.mark.parametrize("draw", [plt.plot, lambda series: series.plot()])
+@pytest.mark.parametrize("day", ["1900-01-01", "2024-07-09"])
+def test_hours_may_be_drawn_as_times_of_day(draw, day):
+    draw(pd.Series(VALUES, pd.date_range(f"{day} 06:00", periods=6, freq=offsets.Hour())))
+    judge(Line(np.arange(6, 12), VALUES))
+    with pytest.raises(Failure, match="x runs from 6 to 11, not from 7 to 12"):
+        judge(Line(np.arange(7, 13), VALUES))

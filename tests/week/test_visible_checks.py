@@ -21,6 +21,7 @@ SEEN = {
     "printed": (SQUARES.format("print(n)"), "check.prints('1 4', squares, 2)", "printed something else"),
     "accepts": (SQUARES.format("return n"), "check.raises(ValueError, squares, -1)", "should raise ValueError"),
     "nameless": ("twice = lambda x: [2 * i for i in x]", "check.no_loops(twice)", "`twice`"),
+    "no method": ("class Book:\n    def total(self): return 1", "check.equal(Book().totals(), 1)", "It has `total`"),
     "typed": ("row = [1]", "check.equal(row, [1], of_type=np.ndarray)", "its type is list"),
 }  # fmt: skip
 UNKNOWN = (SQUARES.format("return [7, 7]"), HINTED)

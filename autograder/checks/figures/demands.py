@@ -70,6 +70,7 @@ class Demands:
         problems = {
             "xlabel": _untruth("x", x, y, panel.xscale),
             "ylabel": _untruth("y", y, x, panel.yscale),
+            "swapped": "The two labels seem to have changed places." if _swapped(x, y) else "",
             "formula": false_formula(panel, self.xmeans),
             "colorbar": colour_bar_problem(panel, self.unit),
         }
@@ -107,6 +108,13 @@ def _untruth(name: str, axis: Labelled, other: Labelled, scale: str) -> str:
     else:
         return ""
     return f"The {name} axis is labelled {quoted(axis.label)}, {fault}."
+
+
+def _swapped(x: Labelled, y: Labelled) -> bool:
+    """Whether each label belongs on the other axis. One false label is not enough."""
+    suspect = x.is_called(y) or y.is_called(x) or (x.is_foreign() and y.is_foreign())
+    a, b = Labelled(x.means, y.label), Labelled(y.means, x.label)
+    return suspect and not (a.is_called(b) or b.is_called(a) or a.is_foreign() or b.is_foreign())
 
 
 def _wording(owner: str, noun: str, actual: str, wanted: bool | Wanted) -> str:

@@ -1,6 +1,7 @@
 """Dates in any of their forms, as positions on an axis: years with a fraction."""
 
 import re
+from calendar import isleap
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -28,6 +29,13 @@ def year_of(value: Any) -> float:
     if not (match := _ISO.fullmatch(text)):
         raise ValueError(f"{text} is no date.")
     return float(as_years(np.array(match[1], "datetime64[s]")))
+
+
+def clock_hours(years: np.ndarray) -> np.ndarray:
+    """The hours since the midnight before the first of these moments."""
+    year = np.floor(years.min())
+    seconds = np.round((years - year) * (365 + isleap(year)) * 86400)
+    return (seconds - seconds.min() // 86400 * 86400) / 3600
 
 
 def ahead_of_utc(value: Any) -> float:

@@ -64,6 +64,8 @@ class _Located(Dressed):
         wanted, first = np.unique(self.xy[:, 0], return_index=True)
         if np.all(wanted % 1 == 0):
             yield np.floor(x)
+        if not (self.dated or self.names) and 0 <= wanted[0] < 24:
+            yield moments.clock_hours(x)
         if self.dated and panel.periodic:  # A week or a month is drawn at its start.
             ends = wanted[np.searchsorted(wanted, x - moments.SECOND).clip(max=len(wanted) - 1)]
             longest = np.diff(np.unique(x)).max(initial=moments.DAY)

@@ -28,6 +28,15 @@ _SHARES = re.compile(
     r"(?:(?:expected |mean )?(?:%|per ?cent|proportion|fraction|share|probabilit).*|.*[(\[]%[)\]])",
     re.IGNORECASE,
 )
+_MULTIPLES = {
+    1e3: r"thousand|tausend|\btsd\b|\bmill?(?:iers|es)\b|migliaia|тыс|千|[(\[]k[)\]]",
+    1e6: r"\bmill?i?on|\bmio\b|млн|百万|[(\[]mn?[)\]]",
+    1e9: r"billion|milliard|\bmrd\b|\bbn\b|млрд",
+}
+# As in "(1000s)", "x 1,000" and "$10^{6}$", but not "mean of 1000 runs".
+_POWER_OF_TEN = re.compile(
+    r"(?:[(\[/×*]|\bx|\bin|\\times)[ $]*(?:1((?:[, ]?000){1,3})(?!\d)|(?:10\^\{?|1e)([369])\b)"
+)
 _DEGREES = re.compile(r"\bdeg(?:r[eé]e?s?)?\b|°", re.IGNORECASE)
 _RADIANS = re.compile(r"\brad|π|\bpi\b", re.IGNORECASE)
 _PI = re.compile(r"π|(?<![a-z])pi\b", re.IGNORECASE)
@@ -42,14 +51,14 @@ def converted(panel: Panel, unit: Unit | None) -> Panel:
     if unit == "radian":
         return _in_radians(panel)
     if unit == "count":
-        return panel
+        return _in_ones(panel)
     if unit == "percent":
         return panel if _mistakes_shares_for_per_cent(panel) else _scaled(panel, 100)
     if _mentions_per_cent(panel) and not _ticks_multiply(panel):
         heights = (each.xy[:, 1] for each in panel.traces)
         if unit or any(abs(each).max() <= 100.5 for each in heights):  # Or they are not shares.
             return _scaled(panel, 0.01)
-    return panel
+    return panel if unit else _in_ones(panel)
 
 
 def unit_problem(panel: Panel, unit: Unit | None) -> str:
@@ -85,6 +94,15 @@ def _mentions_per_cent(panel: Panel) -> bool:
     words = [panel.value_label, panel.title, *panel.texts, *(each.text for each in panel.legend)]
     said = _has_per_cent_ticks(panel) or _HUNDREDFOLD.search(panel.value_label)
     return bool(said) or any(map(_PER_CENT.search, words))
+
+
+def _in_ones(panel: Panel) -> Panel:
+    """From an axis that is in thousands, millions or billions."""
+    label = panel.value_label.replace("³", "^3").replace("⁶", "^6")
+    if power := _POWER_OF_TEN.search(label):
+        return _scaled(panel, 10.0 ** (int(power[2]) if power[2] else power[1].count("0")))
+    said = (size for size, words in _MULTIPLES.items() if re.search(words, label, re.IGNORECASE))
+    return _scaled(panel, size) if (size := next(said, 0)) else panel
 
 
 def _in_radians(panel: Panel) -> Panel:

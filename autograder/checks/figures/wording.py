@@ -99,10 +99,12 @@ class Labelled:
         """Whether its label has a word that only the other goes by, and none that only it does."""
         own, rival = self._telling_words(other)
         said = words_of(self.label)
+        if _spells_out(said, self.means, unlike=other.means):
+            return False
         for words in (_letters(said), said):  # "benign (0)" means benign, whatever 0 stands for.
             if _among(words, own | rival):
                 return not _among(words, own)
-        return False
+        return _spells_out(said, other.means, unlike=self.means)
 
     def _telling_words(self, other: "Labelled") -> tuple[frozenset[str], frozenset[str]]:
         """Those that only it goes by, and those that only the other does."""
@@ -146,6 +148,17 @@ def words_of(text: str) -> frozenset[str]:
     plain = _PADDING.sub(" ", "".join(part for part in parts if not unicodedata.combining(part)))
     found = _WORD.findall(_PER_CENT.sub("%", plain))
     return frozenset(str(float(word)) if word[-1].isdecimal() else word for word in found)
+
+
+def _spells_out(said: frozenset[str], means: str, unlike: str) -> bool:
+    """Whether it has in full a word that only begins like a rival, as "weekday" like "weekend"."""
+    rivals = words_of(unlike)
+    return any(
+        word.startswith(name)
+        for name in _among(words_of(means), rivals)
+        if not any(name.startswith(each) or each.startswith(name) for each in rivals)
+        for word in said
+    )
 
 
 def _letters(words: frozenset[str]) -> frozenset[str]:

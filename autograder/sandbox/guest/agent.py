@@ -46,9 +46,9 @@ class Agent:
             witness.failure(error)
             frames = notebook_frames(error)
             kind, line = type(error).__name__, frames[-1].line if frames else ""
-            return messages.frame(
-                {"raised": kind, "message": str(error)[:500], "line": line} | witness.take()
-            )
+            classes = " ".join(each.__name__ for each in type(error).__mro__)
+            reply = {"raised": kind, "classes": classes, "message": str(error)[:500], "line": line}
+            return messages.frame(reply | witness.take())
 
     def call(self, request: Json) -> Json:
         # An expression that occurs twice in a call is one object, as a name would be.
