@@ -85,7 +85,7 @@ FAILURES = {
     "figure.labels": ("judge.figure(Line(None, [1, 2, 4]), xlabel=True, title=True, **drawn)", ("Line", "xlabel", "title")),
     "figure.entry": ("judge.figure(Line(None, [1, 2, 4], label='snow'), **drawn)", ("Line", "snow")),
     "figure.colour": ("judge.figure(Line(None, [1, 2, 4], color='blue'), **drawn)", ("Line", "red")),
-    "figure.untrue": ("judge.figure(Line(None, [1, 2, 4]), xmeans='day', ymeans='rain', drawn_by=('misnames',))", ("Line", "xlabel", "swapped")),
+    "figure.untrue": ("judge.figure(Line(None, [1, 2, 4]), xmeans='day', ymeans='rain', drawn_by=('misnames',))", ("Line", "xlabel")),
     "figure.style": ("judge.figure(Bars([1, 2, 4], style='bars'), **drawn)", ("Bars",)),
     "figure.shades": ("judge.figure(judge.Image([[1, 2, 4]], grey=True), drawn_by=('paints',))", ("Image", "grey")),
     "figure.layout": ("judge.figure(Line(None, [2, 3, 5]), Line(None, [1, 2, 4]), in_order=True, drawn_by=('apart',))", ("in_order",)),

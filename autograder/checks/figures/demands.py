@@ -112,6 +112,8 @@ def _untruth(name: str, axis: Labelled, other: Labelled, scale: str) -> str:
 
 def _swapped(x: Labelled, y: Labelled) -> bool:
     """Whether each label belongs on the other axis. One false label is not enough."""
+    if not (x.label and y.label):
+        return False
     suspect = x.is_called(y) or y.is_called(x) or (x.is_foreign() and y.is_foreign())
     a, b = Labelled(x.means, y.label), Labelled(y.means, x.label)
     return suspect and not (a.is_called(b) or b.is_called(a) or a.is_foreign() or b.is_foreign())
