@@ -40,6 +40,9 @@ class Rest:
 def kept_rest(master: Master, work: Work, earlier: Earlier | None, baseline: Baseline) -> Rest:
     if not (earlier and work.script is None and _is_the_same(work, earlier.notebook)):
         return Rest()
+    mended = [slot for slot in master.graded if slot.grade_id in earlier.mended]
+    if not master.judged and any(_lends_data(master, work, slot) for slot in mended):
+        return Rest()
     marks = {mark.grade_id: mark for mark in earlier.result.marks}
     answered = {cell.slot for cell in work.cells if cell.own}
     rest, statements = Rest(), work.statements
@@ -57,6 +60,25 @@ def kept_rest(master: Master, work: Work, earlier: Earlier | None, baseline: Bas
     for statement, cell in zip(reversed(statements), saved[::-1][: rest.statements], strict=False):
         statement.cell.outputs = [each for each in cell["outputs"] if _is_regenerated(each)]
     return rest
+
+
+def _lends_data(master: Master, work: Work, test: Slot) -> bool:
+    """It passes a variable of the notebook to the student's code, which may change it for later."""
+    own = {n for s in work.statements if s.cell.own for n in syntax.names_in(s.source).defines}
+    variables = syntax.names_in(test.hidden).needs & {
+        name
+        for slot in master.slots
+        for statement in (syntax.statements(slot.source) if slot.kind == "code" else ())
+        if not isinstance(statement, ast.Import | ast.ImportFrom | syntax.Definition)
+        for name in syntax.defined_by(statement)
+    }
+    return any(
+        syntax.used_by(argument) & variables
+        for statement in syntax.statements(test.hidden)
+        for call in ast.walk(statement)
+        if isinstance(call, ast.Call) and syntax.used_by(call.func) & own
+        for argument in (*call.args, *call.keywords)
+    )
 
 
 def _is_the_same(work: Work, notebook: Json) -> bool:

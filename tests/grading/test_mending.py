@@ -62,3 +62,10 @@ def test_a_mend_that_breaks_a_later_test_for_the_model_keeps_nobodys_pass(teach)
     regraded = office.exported()
     office.autograder("grade", "--force")
     assert regraded == office.exported() != {"right": 3}
+
+
+def test_a_mend_that_lets_the_students_code_change_shared_data_is_run_to_the_end(teach):
+    office = teach(cells("assert least([7, 5]) == 5"), sorts=RIGHT | {"least": SORTS})
+    office.revise(cells("assert least(DATA) == 1"))
+    office.autograder("grade")
+    assert office.exported() == {"sorts": 1}
