@@ -77,12 +77,19 @@ class FunctionTrial:
         except Raised as raised:
             return raised
         except AttributeError as error:
+            self._require_class(function)
             # Other data may have lost its attributes on the way here, so only None is surely wrong.
             if not (self.through and error.name and error.obj is None):
                 raise
             problem = f"`{self.name}` gave None where something with `.{error.name}` is needed."
             message = f"{problem} Is a `return` missing?\n{labelled(called=self._call(case))}"
             return Raised(message, self.name, "AttributeError", str(error))
+
+    def _require_class(self, function: remote.Handle) -> None:
+        test = "lambda answer: isinstance(answer, type)"
+        if isinstance(self.reference, type) and not remote.apply(test, function, label=self.name):
+            message = f"`{self.name}` should be a class."
+            raise Failure(message, code="value.type", about=[self.name]) from None
 
     def _seen(self, reply: Reply) -> Any:
         if self.aspect == "printed":

@@ -43,6 +43,7 @@ TASKS = {
     "in": (BAG, scenario("[n in Bag(x) for n in range(3)]"), BAG, BAG.replace("item in", "item not in"), "not False"),
     "eq": (BAG, 'assert judge.call("Bag", [1]) == judge.call("Bag", [1]), "unequal"', BAG, BAG.replace("__eq__", "same"), "unequal"),
     "refuses": (TILL, 'judge.raises(judge.call("Till").add, ValueError, -1)', "class Debt(ValueError): pass\n" + TILL.replace("ValueError", "Debt"), TILL.replace("Value", "Key"), "but raised KeyError"),
+    "class": (BAG, scenario("Bag(x).items"), BAG, "def Bag(x):\n    return [x]", "should be a class"),
     "agrees": (DOUBLE, 'assert judge.call("double", 4) == 8, "not 8"', "double = lambda x: x + x", AGREES, "not 8"),
     "prints": (GREET, 'judge.function("greet", reference.greet, ["a"])', "def greet(n):\n    print(f'\\nHello,  {n} ')", "def greet(n):\n    return 'Hello, ' + n", "does not `print` it"),
     "steps": (GREET, 'judge.function("greet", reference.greet, ["a"], through=lambda f, x: (f(x), f(x))[0])', GREET, "def greet(n):\n    pass", "printed nothing"),
