@@ -25,7 +25,8 @@ def recorded_cells(course: Course, name: str, master: Master) -> list[Json]:
 def replace_cells(db: sql.Connection, assignment_id: str, cells: dict[Master, list[Json]]) -> None:
     """Students' rows go with their cells. The caller writes those of the new cells."""
     with Session(db) as session:
-        _notebooks(session, session.get_one(api.Assignment, assignment_id), cells)
+        assignment = session.query(api.Assignment).filter_by(id=assignment_id).one()
+        _notebooks(session, assignment, cells)
         session.flush()
 
 

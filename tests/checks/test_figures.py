@@ -104,8 +104,9 @@ RIGHT = {
     "step": (lambda: plt.step(YEARS, A), [Line(YEARS, A)]),
     "strokes": (lambda: [plt.plot(X[i : i + 2], Y[i : i + 2]) for i in range(59)], [Line(X, Y)]),
     "line collection": (
-        lambda: plt.gca().add_collection(
-            LineCollection(np.stack([XY[:-1], XY[1:]], 1), array=X[1:])
+        lambda: (
+            plt.gca().add_collection(LineCollection(np.stack([XY[:-1], XY[1:]], 1), array=X[1:])),
+            plt.autoscale(),  # Older versions leave the view as it was.
         ),
         [Line(X, Y)],
     ),
