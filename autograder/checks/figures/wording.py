@@ -165,6 +165,7 @@ def _letters(words: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in words if not word[0].isdecimal())
 
 
+@lru_cache(maxsize=2**14)  # Each pair of labels asks about the same few words.
 def _among(words: frozenset[str], known: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in words if any(_alike(word, each) for each in known))
 
