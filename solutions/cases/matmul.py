@@ -30,6 +30,10 @@ TRANSPOSED = [(judge.code("np.arange(6.0).reshape(3, 2).T"), judge.code("np.tri(
 CLOSE: dict[str, Any] = {"rtol": 1e-9, "atol": 1e-12}
 # Each size in turn spans several blocks, and ends in a ragged one.
 RAGGED = [factors(*sizes) for sizes in [(2, 2, 2), (261, 9, 6), (5, 1031, 7), (6, 5, 1031)]]
+# numba checks no index, so here the memory just past each matrix holds numbers that will show.
+FENCED = [
+    (judge.code(f"np.ones((3, {M}))[:2]"), judge.code(f"np.ones((9, 3))[:{M}]")) for M in (5, 6, 7)
+]
 RACE = factors(40, 60, 40)  # Large enough for a parallel answer to repay waking its threads.
 TIMINGS = [
     (2.0, (10, 10, 10), (20, 20, 20)),
