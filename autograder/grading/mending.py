@@ -6,6 +6,7 @@ test that the model answer fails, since the new one may.
 
 import ast
 from dataclasses import dataclass, field
+from functools import cache
 
 from autograder import syntax
 from autograder.baseline import Baseline
@@ -25,6 +26,7 @@ def hidden_digests(master: Master) -> tuple[list[str], str]:
         elif syntax.names_in(slot.hidden).defines & needed:
             defining = filter(syntax.defined_by, syntax.statements(slot.hidden))
             handed_on += map(ast.unparse, defining)
+        handed_on += _loans(master, slot)
         needed |= syntax.names_in(slot.source).needs
     return [digest(slot.hidden)[:8] for slot in master.graded], digest(handed_on)
 
@@ -40,10 +42,10 @@ class Rest:
 def kept_rest(master: Master, work: Work, earlier: Earlier | None, baseline: Baseline) -> Rest:
     if not (earlier and work.script is None and _is_the_same(work, earlier.notebook)):
         return Rest()
-    mended = [slot for slot in master.graded if slot.grade_id in earlier.mended]
-    if not master.judged and any(_lends_data(master, work, slot) for slot in mended):
-        return Rest()
     marks = {mark.grade_id: mark for mark in earlier.result.marks}
+    mended = (slot for slot in master.graded if slot.grade_id in earlier.mended)
+    if any(marks[test.grade_id].status != "passed" and _loans(master, test) for test in mended):
+        return Rest()  # It may now get further, to a loan that it never made.
     answered = {cell.slot for cell in work.cells if cell.own}
     rest, statements = Rest(), work.statements
     for statement in reversed(statements):
@@ -62,23 +64,23 @@ def kept_rest(master: Master, work: Work, earlier: Earlier | None, baseline: Bas
     return rest
 
 
-def _lends_data(master: Master, work: Work, test: Slot) -> bool:
-    """It passes a variable of the notebook to the student's code, which may change it for later."""
-    own = {n for s in work.statements if s.cell.own for n in syntax.names_in(s.source).defines}
-    variables = syntax.names_in(test.hidden).needs & {
-        name
-        for slot in master.slots
-        for statement in (syntax.statements(slot.source) if slot.kind == "code" else ())
-        if not isinstance(statement, ast.Import | ast.ImportFrom | syntax.Definition)
-        for name in syntax.defined_by(statement)
-    }
-    return any(
-        syntax.used_by(argument) & variables
+@cache
+def _loans(master: Master, test: Slot) -> list[str]:
+    """The calls that pass a variable of the notebook to code that may change it for later cells."""
+    if master.judged or not (master.is_python and test.hidden):
+        return []
+    code = [each for s in master.slots if s.kind == "code" for each in syntax.statements(s.source)]
+    own = [each for each in code if not isinstance(each, syntax.Import)]
+    defined = {name for each in own for name in syntax.defined_by(each)}
+    functions = {each.name for each in own if isinstance(each, syntax.Definition)}
+    variables = (defined - functions) & syntax.names_in(test.hidden).needs
+    return [
+        ast.unparse(call)
         for statement in syntax.statements(test.hidden)
         for call in ast.walk(statement)
-        if isinstance(call, ast.Call) and syntax.used_by(call.func) & own
-        for argument in (*call.args, *call.keywords)
-    )
+        if isinstance(call, ast.Call) and syntax.used_by(call.func) & defined
+        if any(syntax.used_by(each) & variables for each in (*call.args, *call.keywords))
+    ]
 
 
 def _is_the_same(work: Work, notebook: Json) -> bool:

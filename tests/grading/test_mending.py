@@ -30,7 +30,7 @@ def test_later_passes_are_kept_and_later_failures_are_tried_again(teach):
     office = teach(cells("assert least(DATA) == 1"), **students)
     assert office.exported() == {"right": 3, "sorts": 1, "pastes": 3}
     before = ended(office, "right")
-    office.revise(cells("assert least([7, 5]) == 5"))
+    office.revise(cells("assert least([7, 5]) == 5 or least(DATA) == 5"))
     office.autograder("grade")
     assert office.exported() == {"right": 3, "sorts": 3, "pastes": 2}
     assert ended(office, "right") == before != []
@@ -67,5 +67,13 @@ def test_a_mend_that_breaks_a_later_test_for_the_model_keeps_nobodys_pass(teach)
 def test_a_mend_that_lets_the_students_code_change_shared_data_is_run_to_the_end(teach):
     office = teach(cells("assert least([7, 5]) == 5"), sorts=RIGHT | {"least": SORTS})
     office.revise(cells("assert least(DATA) == 1"))
+    office.autograder("grade")
+    assert office.exported() == {"sorts": 1}
+
+
+def test_so_is_one_that_lets_a_student_get_as_far_as_that(teach):
+    office = teach(cells("assert not hasattr(least, 'tag') and least(DATA)"), sorts=RIGHT | {"least": f"{SORTS}\nleast.tag = 1"})  # fmt: skip
+    assert office.exported() == {"sorts": 2}
+    office.revise(cells("assert least(DATA)"))
     office.autograder("grade")
     assert office.exported() == {"sorts": 1}
