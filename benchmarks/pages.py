@@ -141,8 +141,8 @@ def _rubric(staff: _Visitor, question: str) -> None:
     ids = list(filter(None, staff.fields("id")))
     form: dict[str, Any] = {"id": ids, "text": ids, "note": [""] * len(ids), "start": "zero"}
     form |= {"points": [0.5] * len(ids), "was": staff.field("was")}
-    staff.post("What changing it would do", address, **form)
-    staff.post("Changing it", address, confirmed=staff.field("confirmed"), **form)
+    staff.post("Previewing a changed rubric", address, **form)
+    staff.post("Changing a rubric", address, confirmed=staff.field("confirmed"), **form)
 
 
 def _attention(staff: _Visitor, room: Classroom) -> None:
