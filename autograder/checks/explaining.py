@@ -4,7 +4,6 @@ import ast
 import difflib
 import inspect
 import linecache
-import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from typing import Any
 
 from autograder import syntax
 from autograder.checks import hints, slips
+from autograder.checks.kernel import running_shell
 from autograder.checks.program import dotted
 from autograder.checks.showing import kind_of, labelled, plainly
 from autograder.checks.verdicts import Failure, Unclear, stub, undefined_name
@@ -25,7 +25,7 @@ _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign
 
 def watch() -> None:
     """IPython allows one handler of errors, so another library's is left alone."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell and not shell.custom_exceptions:
         shell.set_custom_exc((Exception,), _show)
 

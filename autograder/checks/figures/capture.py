@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from autograder.checks.figures.cells import Run, runs_of_task
 from autograder.checks.figures.describe import Description, describe, panels_of
+from autograder.checks.kernel import running_shell
 
 MAX_FIGURES = 200
 MAX_ITEMS = 1_000_000
@@ -77,7 +78,7 @@ class _Record:
                 self.entries[object()] = entry
 
     def follow_cells(self) -> None:
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        shell = running_shell()
         if shell is not None and shell is not self.shell:
             self.shell = shell
             shell.events.register("pre_run_cell", self.next_cell)

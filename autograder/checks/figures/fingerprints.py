@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from contextlib import suppress
 from typing import Any
 
@@ -10,13 +9,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from autograder.checks.figures.describe import describe
+from autograder.checks.kernel import running_shell
 from autograder.files import checksum
 from autograder.model import FINGERPRINT
 
 
 def stamp_displays() -> None:
     """From now on, each figure that this kernel shows has its fingerprint in its metadata."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell and "NBGRADER_EXECUTION" not in os.environ:
         shell.display_formatter.mimebundle_formatter.for_type(
             Figure, lambda figure, **_: ({}, {FINGERPRINT: fingerprint(figure)})
